@@ -1,0 +1,33 @@
+find_package(fmt REQUIRED)
+
+# Compiled once, for both the shared and the static library.
+add_library(weft_objects OBJECT)
+target_include_directories(weft_objects PUBLIC ${PROJECT_SOURCE_DIR}/include .)
+target_link_libraries(weft_objects PUBLIC fmt::fmt-header-only)
+target_compile_options(weft_objects PRIVATE -fno-semantic-interposition)
+
+add_subdirectory(type)
+add_subdirectory(layout)
+add_subdirectory(kernels)
+add_subdirectory(engine)
+add_subdirectory(c)
+
+add_library(weft SHARED $<TARGET_OBJECTS:weft_objects>)
+add_library(weft_static STATIC $<TARGET_OBJECTS:weft_objects>)
+set_target_properties(weft PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+set_target_properties(weft_static PROPERTIES OUTPUT_NAME weft)
+add_library(weft::weft ALIAS weft)
+add_library(weft::weft_static ALIAS weft_static)
+
+if(WEFT_OPENMP)
+  find_package(OpenMP COMPONENTS CXX)
+endif()
+foreach(library weft weft_static)
+  target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  target_compile_features(${library} INTERFACE cxx_std_20)
+endforeach()
+if(WEFT_OPENMP AND OpenMP_CXX_FOUND)
+  foreach(library weft_objects weft weft_static)
+    target_link_libraries(${library} PRIVATE OpenMP::OpenMP_CXX)
+  endforeach()
+endif()

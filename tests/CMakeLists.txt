@@ -1,0 +1,2 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
