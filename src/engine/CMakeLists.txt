@@ -1,2 +1,3 @@
 target_sources(weft_objects PRIVATE
+  trace.cpp
 )
