@@ -1,15 +1,46 @@
 cmake_minimum_required(VERSION 3.22)
 project(weft VERSION 1.0.0 DESCRIPTION "An engine for MPI datatypes" LANGUAGES C CXX)
 
+# As part of another project weft is the library alone, which needs only fmt.
+option(WEFT_BUILD_CLI "Build the weft command and the demo" ${PROJECT_IS_TOP_LEVEL})
+option(WEFT_BUILD_MPI "Build the bridge and the preload for each MPI found" ${PROJECT_IS_TOP_LEVEL})
+option(WEFT_BUILD_EXAMPLES "Build the examples" OFF)
+option(WEFT_BUILD_BENCH "Build the benchmarks" OFF)
 option(WEFT_BUILD_TESTS "Build the tests" OFF)
+option(WEFT_BUILD_FUZZERS "Build the libFuzzer targets (clang only)" OFF)
+option(WEFT_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
 option(WEFT_OPENMP "Let large calls use OpenMP threads on request" ON)
 option(WEFT_WERROR "Treat warnings as errors" OFF)
 
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(GNUInstallDirs)
 include(cmake/Compiler.cmake)
+
+if(WEFT_BUILD_TESTS OR WEFT_BUILD_FUZZERS)
+  enable_testing()
+endif()
 
 add_subdirectory(src)
 
+if(WEFT_BUILD_MPI)
+endif()
+
+if(WEFT_BUILD_CLI)
+endif()
+
+# What a user installs: the targets of the folders above, without those below.
+add_custom_target(weft_product)
+get_directory_property(product_folders SUBDIRECTORIES)
+foreach(folder IN LISTS product_folders)
+  get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
+  if(targets)
+    add_dependencies(weft_product ${targets})
+  endif()
+endforeach()
+
+if(WEFT_BUILD_CLI OR WEFT_BUILD_BENCH)
+endif()
+
 if(WEFT_BUILD_TESTS)
-  enable_testing()
   add_subdirectory(tests)
 endif()

@@ -1,0 +1,55 @@
+# Short commands over the CMake presets. Each first installs the Debian packages that it lacks.
+# CMAKE_ARGS adds CMake options, JOBS limits the cores in use, and INSTALL_PACKAGES=true skips
+# the installing.
+
+JOBS ?= $(shell nproc)
+INSTALL_PACKAGES ?= scripts/install-packages
+
+LIBRARY_PACKAGES := g++ cmake ninja-build libfmt-dev
+PRODUCT_PACKAGES := $(LIBRARY_PACKAGES) libcli11-dev nlohmann-json3-dev
+MPI_PACKAGES := pkg-config libopenmpi-dev openmpi-bin libmpich-dev mpich
+BENCH_PACKAGES := $(PRODUCT_PACKAGES) $(MPI_PACKAGES) libbenchmark-dev python3
+TEST_PACKAGES := $(BENCH_PACKAGES) libgtest-dev libgmock-dev librapidcheck-dev gfortran \
+  scalapack-mpi-test python3-mpi4py python3-mpi4py-fft
+
+CONFIGURE := cmake --preset default --log-level=NOTICE $(CMAKE_ARGS)
+BUILD := cmake --build --preset default -j $(JOBS)
+
+.PHONY: all demo test bench package test-aarch64 clean
+.NOTPARALLEL:
+
+all:
+	@$(INSTALL_PACKAGES) $(PRODUCT_PACKAGES)
+	$(CONFIGURE)
+	$(BUILD) --target weft_product
+
+demo:
+	@$(INSTALL_PACKAGES) $(PRODUCT_PACKAGES)
+	$(CONFIGURE)
+	$(BUILD) --target weft_demo
+	build/release/bin/weft_demo
+
+test:
+	@$(INSTALL_PACKAGES) $(TEST_PACKAGES)
+	$(CONFIGURE) -DWEFT_BUILD_TESTS=ON -DWEFT_BUILD_EXAMPLES=ON
+	$(BUILD)
+	ctest --preset default -j $(JOBS)
+
+bench:
+	@$(INSTALL_PACKAGES) $(BENCH_PACKAGES)
+	$(CONFIGURE) -DWEFT_BUILD_BENCH=ON
+	$(BUILD) --target bench
+
+package: all
+	@$(INSTALL_PACKAGES) dpkg-dev file
+	cpack --config build/release/CPackConfig.cmake -B build/package
+
+test-aarch64:
+	@$(INSTALL_PACKAGES) $(LIBRARY_PACKAGES) g++-aarch64-linux-gnu qemu-user libgtest-dev \
+	  nlohmann-json3-dev
+	cmake --preset aarch64 --log-level=NOTICE $(CMAKE_ARGS)
+	cmake --build --preset aarch64 -j $(JOBS)
+	ctest --preset aarch64 -j $(JOBS)
+
+clean:
+	rm -rf build
