@@ -39,6 +39,7 @@ foreach(folder IN LISTS product_folders)
 endforeach()
 
 if(WEFT_BUILD_CLI OR WEFT_BUILD_BENCH)
+  add_subdirectory(bench)
 endif()
 
 if(WEFT_BUILD_TESTS)

@@ -1,0 +1,14 @@
+if(CMAKE_CROSSCOMPILING)
+  set(default_hand_flags "-O3")
+else()
+  set(default_hand_flags "-O3 -march=native")
+endif()
+set(WEFT_BENCH_HAND_FLAGS ${default_hand_flags} CACHE STRING
+  "Compiler flags of the benchmark's hand loops, such as -O3 -march=x86-64-v3 for AVX2 only")
+
+# The timing method, shared by the benchmark, the demo and `weft bench`.
+add_library(weft_measure STATIC EXCLUDE_FROM_ALL measure/turns.cpp)
+target_include_directories(weft_measure PUBLIC .)
+target_link_libraries(weft_measure PUBLIC weft::weft)
+
+add_subdirectory(workloads)

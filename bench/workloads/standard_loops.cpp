@@ -1,0 +1,92 @@
+#include "workloads/standard_loops.hpp"
+
+#include "workloads/loop_templates.hpp"
+
+// Built once for each set of flags; WEFT_LOOPS_NAME and WEFT_LOOPS_FLAGS say which.
+namespace weft::bench {
+namespace {
+
+/// Every other pair of rows of 256 doubles, and of each row every other pair.
+struct BlockCyclic {
+  template <Direction Way>
+  static void run(From from, To to, const Shape& shape) {
+    const Int row_pairs = shape.counts[0];
+    const Int column_pairs = shape.counts[1];
+    for (Int pair = 0; pair < row_pairs; ++pair) {
+      for (Int row = 0; row < 2; ++row) {
+        for (Int column = 0; column < column_pairs; ++column) {
+          Block<16>::move<Way>(from, to, (pair * 4 + row) * 2048 + column * 32,
+                               ((pair * 2 + row) * column_pairs + column) * 16);
+        }
+      }
+    }
+  }
+};
+
+/// The listed atoms' positions, then their entries in five arrays of doubles.
+struct Lammps {
+  template <Direction Way>
+  static void run(From from, To to, const Shape& shape) {
+    const Int count = shape.counts[0];
+    const std::int32_t* __restrict atoms = shape.offsets;
+    for (Int i = 0; i < count; ++i) {
+      Block<24>::move<Way>(from, to, Int{atoms[i]} * 24, i * 24);
+    }
+    for (Int array = 3; array < 8; ++array) {
+      for (Int i = 0; i < count; ++i) {
+        Block<8>::move<Way>(from, to, (array * lammps_atoms + atoms[i]) * 8,
+                            (array * count + i) * 8);
+      }
+    }
+  }
+};
+
+struct UpperTriangle {
+  template <Direction Way>
+  static void run(From from, To to, const Shape& shape) {
+    const Int order = shape.counts[0];
+    Int packed = 0;
+    for (Int row = 0; row < order; ++row) {
+      const Int bytes = (order - row) * 8;
+      copy<Way>(from, to, (row * order + row) * 8, packed, bytes);
+      packed += bytes;
+    }
+  }
+};
+
+constexpr Int mg_row = 130 * 8;
+constexpr Int mg_plane = 66 * mg_row;
+constexpr Int mg_start = mg_plane + mg_row + 8;
+constexpr Int wrf_row = 32 * 4;
+constexpr Int wrf_plane = 65 * wrf_row;
+
+}  // namespace
+
+// Constant data: code that ran at start-up could use instructions that the CPU lacks.
+constinit const StandardLoops WEFT_LOOPS_NAME{
+    .flags = WEFT_LOOPS_FLAGS,
+    .real_parts = loops_of<Strided<Block<4>, 8>>,
+    .rgb_of_rgba = loops_of<Strided<Block<3>, 4>>,
+    .specfem_mt = loops_of<Strided<Block<12>, 24>>,
+    .padded_struct =
+        loops_of<Strided<Record<Block<1>, Block<8, 8>, Block<2, 16>, Block<4, 20>>, 24>>,
+    .particle_fields = loops_of<Strided<Record<Block<24>, Block<4, 52>, Block<1, 56>>, 64>>,
+    .double_int = loops_of<Strided<Record<Block<8>, Block<4, 8>>, 16>>,
+    .block_cyclic = loops_of<BlockCyclic>,
+    .fft_transpose = loops_of<Nested<Block<16>, 16, 1024 * 16>>,
+    .float_transpose = loops_of<Nested<Block<4>, 4, 1024 * 4>>,
+    .aos_to_soa = loops_of<Nested<Block<8>, 8, 24>>,
+    .mg_x = loops_of<Nested<Block<8, mg_start>, mg_plane, mg_row>>,
+    .wrf_x = loops_of<Nested<Block<12, 4 * wrf_plane + 22 * 4>, wrf_plane, wrf_row>>,
+    .lu_y = loops_of<Strided<Block<40>, 520 * 8>>,
+    .specfem_oc = loops_of<Listed<Block<4>>>,
+    .specfem_cm = loops_of<Listed<Block<12>>>,
+    .lammps_full = loops_of<Lammps>,
+    .mg_y = loops_of<Strided<Block<128 * 8, mg_start>, mg_plane>>,
+    .milc_zdown = loops_of<Nested<Block<768 * 4>, 786432, 12288 * 4>>,
+    .upper_triangle = loops_of<UpperTriangle>,
+    .short_column = loops_of<Strided<Block<8>, 16 * 8>>,
+    .listed_doubles = loops_of<Listed<Block<8>>>,
+};
+
+}  // namespace weft::bench
