@@ -1,5 +1,8 @@
 cmake_minimum_required(VERSION 3.22)
-project(weft VERSION 1.0.0 DESCRIPTION "An engine for MPI datatypes" LANGUAGES C CXX)
+
+file(STRINGS include/weft/version.h version_line REGEX "define WEFT_VERSION ")
+string(REGEX MATCH "[0-9.]+" version "${version_line}")
+project(weft VERSION ${version} DESCRIPTION "An engine for MPI datatypes" LANGUAGES C CXX)
 
 # As part of another project weft is the library alone, which needs only fmt.
 option(WEFT_BUILD_CLI "Build the weft command and the demo" ${PROJECT_IS_TOP_LEVEL})

@@ -1,0 +1,27 @@
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+add_executable(weft_cli
+  explain.cpp
+  file.cpp
+  input.cpp
+  json.cpp
+  main.cpp
+  match.cpp
+  pack.cpp
+  progress.cpp
+  transfer.cpp
+  types.cpp
+  unpack.cpp
+)
+set_target_properties(weft_cli PROPERTIES OUTPUT_NAME weft)
+target_link_libraries(weft_cli PRIVATE
+  weft::weft CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+
+# Nothing in these two is hot, and their libraries take long to optimise.
+set_source_files_properties(main.cpp json.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+if(WEFT_INSTALL)
+  install(TARGETS weft_cli)
+endif()

@@ -1,0 +1,38 @@
+#include "weft/explain.hpp"
+
+#include <iostream>
+#include <memory>
+
+#include "command.hpp"
+#include "input.hpp"
+#include "json.hpp"
+
+namespace weft::cli {
+namespace {
+
+struct ExplainOptions {
+  std::string type;
+  Count count = 1;
+  bool json = false;
+};
+
+int run_explain(const ExplainOptions& options) {
+  const Type type = read_type(options.type);
+  std::cout << (options.json ? explain_json(type, options.count) : explain(type, options.count));
+  return exit_success;
+}
+
+}  // namespace
+
+Command explain_command() {
+  const auto options = std::make_shared<ExplainOptions>();
+  return {"explain",
+          "Show a type's bounds, layout and kernel, a picture of its bytes, and warnings",
+          {type_argument(options->type),
+           count_argument(options->count),
+           {"--json", &options->json, "Print one JSON object"}},
+          [options] { return run_explain(*options); },
+          "Example: weft explain 'subarray([8, 8], [4, 4], [2, 2], c, double)'"};
+}
+
+}  // namespace weft::cli
