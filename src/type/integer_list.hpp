@@ -42,6 +42,8 @@ class IntegerList {
     return visit([index](auto entries) -> Count { return entries[index]; });
   }
 
+  friend bool operator==(const IntegerList& left, const IntegerList& right) noexcept;
+
  private:
   std::shared_ptr<const void> entries_;
   std::size_t size_ = 0;

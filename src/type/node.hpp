@@ -4,9 +4,12 @@
 #include <atomic>
 #include <cstdint>
 #include <memory>
+#include <string>
 #include <variant>
 #include <vector>
 
+#include "type/arguments.hpp"
+#include "type/bounds.hpp"
 #include "type/integer_list.hpp"
 #include "weft/type.hpp"
 
@@ -46,7 +49,8 @@ using Members = std::vector<Member>;
 struct Pair {};
 
 /// Where the data is. Every constructor comes down to one of these, so that only the bounds, the
-/// notation and decoding need to know all twelve.
+/// notation and decoding need to know all twelve. The numbers of a block, member or body that
+/// holds no data are unchecked, so skip it before computing with them.
 using Body = std::variant<Basic, Pair, Strided, Listed, Members>;
 
 /// Something that a higher layer works out from a type once and keeps with it.
@@ -59,7 +63,22 @@ struct Derived {
 
 enum class Slot : std::uint8_t { plan, signature, count };
 
+/// What few types have.
+struct Extras {
+  Arguments arguments;  ///< A subarray's or darray's, whose body is an expansion.
+  std::optional<std::string> name;
+};
+
+/// The size, the extent, the true extent and the displacement of every entry fit in 64 bits.
 struct TypeNode {
+  constexpr explicit TypeNode(const PredefinedInfo& row) noexcept;
+  /// Throws if a bound overflows.
+  template <typename Shape>
+  TypeNode(Combiner made_by, Shape&& shape, const Summary& entries, int nesting);
+  TypeNode(const TypeNode&) = delete;
+  TypeNode& operator=(const TypeNode&) = delete;
+  ~TypeNode();
+
   mutable std::array<std::atomic<const Derived*>, static_cast<std::size_t>(Slot::count)> slots{};
   Count size = 0;
   Count elements = 0;
@@ -68,16 +87,55 @@ struct TypeNode {
   Count true_lb = 0;
   Count true_ub = 0;
   Predefined predefined = Predefined::datatype_null;  ///< Set for Basic and Pair.
+  Combiner combiner = Combiner::named;
+  bool usable = true;
+  bool counted = true;  ///< False for the nodes of the predefined table, which are never freed.
+  /// The constructors that the user nested. Expansions make bodies nest up to 200 levels more.
+  int depth = 0;
   Body body;
+  Summary summary;
+  Count given_stride = 0;  ///< A vector's or hvector's argument.
+  std::unique_ptr<Extras> extras;
+  mutable std::atomic<std::size_t> references{1};
 };
+
+template <typename Shape>
+TypeNode::TypeNode(Combiner made_by, Shape&& shape, const Summary& entries, int nesting)
+    : size(entries.size),
+      elements(entries.elements),
+      lb(entries.lb()),
+      extent(entries.extent()),
+      true_lb(size > 0 ? entries.data.low : 0),
+      true_ub(size > 0 ? entries.data.high : 0),
+      combiner(made_by),
+      depth(nesting),
+      body(std::forward<Shape>(shape)),
+      summary(entries) {
+  checked_subtract(true_ub, true_lb, "the true extent");
+}
 
 struct TypeAccess {
   /// Null for the null type.
   static const TypeNode* node(const Type& type) noexcept { return type.node_; }
+
+  static Type adopt(std::unique_ptr<TypeNode> node) noexcept {
+    Type type;
+    type.node_ = node.release();
+    return type;
+  }
 };
 
+/// `argument` names the type in the message.
+[[noreturn, gnu::cold]] void fail_unusable(const Type& type, std::string_view argument);
+
 /// Throws for the null type and for one that this platform lacks.
-const TypeNode& usable_node(const Type& type);
+inline const TypeNode& usable_node(const Type& type) {
+  const TypeNode* node = TypeAccess::node(type);
+  if (node == nullptr || !node->usable) {
+    fail_unusable(type, "the type");
+  }
+  return *node;
+}
 
 /// What `slot` holds, or null.
 template <typename T>

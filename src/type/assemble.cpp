@@ -1,0 +1,131 @@
+#include "type/assemble.hpp"
+
+#include <fmt/format.h>
+
+namespace weft::detail {
+namespace {
+
+/// Counts copies of `part`. Those without data add nothing to the size, however many they are.
+Count data_copies(const TypeNode& part, Count blocks, Count blocklength) {
+  return part.size > 0 ? checked_multiply(blocks, blocklength, "the size") : 0;
+}
+
+Hull scaled(Hull hull, Count unit) {
+  const Count first = checked_multiply(hull.low, unit, "a displacement");
+  const Count second = checked_multiply(hull.high, unit, "a displacement");
+  return {std::min(first, second), std::max(first, second)};
+}
+
+Summary summarize_ragged(const Listed& body, const TypeNode& part) {
+  Count copies = 0;
+  Hull origins;
+  body.displacements.visit([&](auto displacements) {
+    body.blocklengths.visit([&](auto blocklengths) {
+      for (std::size_t block = 0; block < blocklengths.size(); ++block) {
+        if (const Count length = blocklengths[block]; length > 0) {
+          const Count start = checked_multiply(displacements[block], body.unit, "a displacement");
+          origins.include(Hull::of_steps(length, part.extent).placed_at({start, start}));
+          copies = checked_add(copies, part.size > 0 ? length : 0, "the size");
+        }
+      }
+    });
+  });
+  Summary summary;
+  summary.add(part.summary, copies, origins);
+  return summary;
+}
+
+}  // namespace
+
+void require_at_least(const char* maker, const char* argument, const IntegerList& values,
+                      Count least) {
+  if (values.empty() || values.min() >= least) {
+    return;
+  }
+  std::size_t index = 0;
+  while (values[index] >= least) {
+    ++index;
+  }
+  fail(ErrorCode::invalid_argument, "{}: {}[{}] is {}, but must {}", maker, argument, index,
+       values[index], least == 0 ? "not be negative" : fmt::format("be at least {}", least));
+}
+
+void require_same_length(const char* maker, const char* argument, std::size_t length,
+                         const char* other_argument, std::size_t other_length) {
+  if (length != other_length) {
+    fail(ErrorCode::invalid_argument, "{}: {} has length {}, but {} has length {}", maker, argument,
+         length, other_argument, other_length);
+  }
+}
+
+void fail_as_part(const char* maker, const Type& type, std::optional<std::size_t> index) {
+  const std::string argument =
+      index ? fmt::format("{}: types[{}]", maker, *index) : fmt::format("{}: type", maker);
+  if (type.predefined()) {
+    fail_unusable(type, argument);
+  }
+  fail(ErrorCode::limit_exceeded, "{} is nested to the depth limit of {} already", argument,
+       max_depth);
+}
+
+void throw_in_context(const Error& error, fmt::string_view format, fmt::format_args arguments) {
+  fail(error.code(), "{}: {}", fmt::vformat(format, arguments), error.what());
+}
+
+std::string abridged(const IntegerList& list) {
+  constexpr std::size_t shown = 6;
+  std::string text = "[";
+  for (std::size_t index = 0; index < std::min(list.size(), shown); ++index) {
+    text += fmt::format("{}{}", index > 0 ? ", " : "", list[index]);
+  }
+  if (list.size() > shown) {
+    return text + fmt::format(", ...] (from {} to {})", list.min(), list.max());
+  }
+  return text + "]";
+}
+
+Summary summarize(const Strided& body) {
+  const TypeNode& part = *TypeAccess::node(body.type);
+  Summary summary;
+  if (body.count > 0 && body.blocklength > 0 && part.summary.has_entries()) {
+    const Hull origins = Hull::of_steps(body.blocklength, part.extent)
+                             .placed_at(Hull::of_steps(body.count, body.stride))
+                             .placed_at({body.displacement, body.displacement});
+    summary.add(part.summary, data_copies(part, body.count, body.blocklength), origins);
+  }
+  return summary;
+}
+
+Summary summarize(const Listed& body) {
+  const TypeNode& part = *TypeAccess::node(body.type);
+  Summary summary;
+  if (body.displacements.empty() || !part.summary.has_entries()) {
+    return summary;
+  }
+  if (body.blocklengths.min() != body.blocklengths.max()) {
+    return summarize_ragged(body, part);
+  }
+  const Count length = body.blocklengths.empty() ? body.blocklength : body.blocklengths.min();
+  if (length > 0) {
+    const Hull starts = scaled({body.displacements.min(), body.displacements.max()}, body.unit);
+    summary.add(part.summary,
+                data_copies(part, static_cast<Count>(body.displacements.size()), length),
+                Hull::of_steps(length, part.extent).placed_at(starts));
+  }
+  return summary;
+}
+
+Summary summarize(const Members& body) {
+  Summary summary;
+  for (const Member& member : body) {
+    const Summary& part = TypeAccess::node(member.type)->summary;
+    if (part.has_entries()) {
+      summary.add(part, member.count,
+                  Hull::of_steps(member.count, member.stride)
+                      .placed_at({member.displacement, member.displacement}));
+    }
+  }
+  return summary;
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,151 @@
+#include "type/parts.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
+#include <utility>
+
+#include "type/tables.hpp"
+
+namespace weft {
+namespace detail {
+
+std::vector<const TypeNode*> parts_first(const TypeNode& root) {
+  struct Visit {
+    const TypeNode* node;
+    bool parts_done;
+  };
+  std::vector<const TypeNode*> order;
+  std::unordered_set<const TypeNode*> entered;
+  std::vector<Visit> pending{{&root, false}};
+  while (!pending.empty()) {
+    const Visit visit = pending.back();
+    pending.pop_back();
+    if (visit.parts_done) {
+      order.push_back(visit.node);
+    } else if (entered.insert(visit.node).second) {
+      pending.push_back({visit.node, true});
+      const auto first_part = std::ssize(pending);
+      for_each_part(*visit.node, [&](const TypeNode& part) { pending.push_back({&part, false}); });
+      std::reverse(pending.begin() + first_part, pending.end());
+    }
+  }
+  return order;
+}
+
+namespace {
+
+/// Compares two descriptions in near-linear time, however each shares its parts: nodes that were
+/// compared join one class, and no two nodes of a class are compared again.
+class Comparison {
+ public:
+  bool equal(const Type& left, const Type& right) {
+    same(left, right);
+    while (!pending_.empty()) {
+      const auto [first, second] = pending_.back();
+      pending_.pop_back();
+      if (join(first, second) && !same_constructor(*first, *second)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+ private:
+  const TypeNode* leader(const TypeNode* node) {
+    const TypeNode* top = node;
+    for (auto up = joined_.find(top); up != joined_.end(); up = joined_.find(top)) {
+      top = up->second;
+    }
+    while (node != top) {
+      node = std::exchange(joined_[node], top);
+    }
+    return top;
+  }
+
+  /// False if they were in one class already.
+  bool join(const TypeNode* left, const TypeNode* right) {
+    left = leader(left);
+    right = leader(right);
+    return left != right && joined_.emplace(left, right).second;
+  }
+
+  bool same_constructor(const TypeNode& left, const TypeNode& right) {
+    const auto same_argument = [this](const Argument& first, const Argument& second) {
+      return std::visit(
+          [&]<typename T>(const T& value) { return same(value, std::get<T>(second)); }, first);
+    };
+    return left.combiner == right.combiner && left.predefined == right.predefined &&
+           std::ranges::equal(arguments_of(left), arguments_of(right), same_argument);
+  }
+
+  template <typename T>
+  static bool same(const T& left, const T& right) {
+    return left == right;
+  }
+
+  /// Parts are compared later.
+  bool same(const Type& left, const Type& right) {
+    if (TypeAccess::node(left) != TypeAccess::node(right)) {
+      pending_.emplace_back(TypeAccess::node(left), TypeAccess::node(right));
+    }
+    return true;
+  }
+
+  bool same(const std::vector<Type>& left, const std::vector<Type>& right) {
+    return std::ranges::equal(
+        left, right, [this](const Type& first, const Type& second) { return same(first, second); });
+  }
+
+  std::vector<std::pair<const TypeNode*, const TypeNode*>> pending_;
+  std::unordered_map<const TypeNode*, const TypeNode*> joined_;
+};
+
+}  // namespace
+}  // namespace detail
+
+bool operator==(const Type& left, const Type& right) {
+  if (left.predefined() || right.predefined()) {
+    return left.predefined() == right.predefined();
+  }
+  return detail::Comparison().equal(left, right);
+}
+
+std::vector<ElementCount> Type::element_counts() const {
+  using namespace detail;
+  const std::vector<const TypeNode*> order = parts_first(usable_node(*this));
+  // How often each part occurs in one item. Only parts with data count, so the size bounds this.
+  std::unordered_map<const TypeNode*, Count> occurrences{{node_, 1}};
+  std::array<Count, predefined_rows.size()> totals{};
+  for (auto next = order.rbegin(); next != order.rend(); ++next) {
+    const TypeNode& node = **next;
+    const Count times = occurrences[&node];
+    if (node.size == 0) {
+      continue;
+    }
+    if (std::holds_alternative<Basic>(node.body)) {
+      totals[static_cast<std::size_t>(node.predefined)] += times;
+    } else if (std::holds_alternative<Pair>(node.body)) {
+      totals[static_cast<std::size_t>(info(node.predefined).value)] += times;
+      totals[static_cast<std::size_t>(info(node.predefined).index)] += times;
+    } else if (const auto* members = std::get_if<Members>(&node.body)) {
+      for (const Member& member : *members) {
+        if (member.type.size() > 0) {
+          occurrences[member.type.node_] += times * member.count;
+        }
+      }
+    } else {
+      const Type& part = element_type(node);
+      occurrences[part.node_] += times * (node.size / part.size());
+    }
+  }
+  std::vector<ElementCount> counts;
+  for (std::size_t index = 0; index < totals.size(); ++index) {
+    if (totals[index] > 0) {
+      counts.push_back({static_cast<Predefined>(index), totals[index]});
+    }
+  }
+  return counts;
+}
+
+}  // namespace weft
