@@ -1,0 +1,33 @@
+#pragma once
+
+#include "weft/export.h"
+#include "weft/type.hpp"
+#include "weft/weft.h"
+
+// For code that mixes the C and the C++ API.
+namespace weft {
+
+/// The type behind a handle, valid as long as the handle is. Throws for NULL.
+WEFT_API const Type& from_handle(const weft_type* handle);
+
+/// A new handle, to be freed with weft_type_free.
+WEFT_API weft_type* to_handle(Type type);
+
+namespace detail {
+
+/// Inside a catch block: makes the exception weft_last_error() and gives its code.
+WEFT_API weft_status record_exception() noexcept;
+
+/// The body of a C function.
+template <typename Body>
+weft_status guarded(Body&& body) noexcept {
+  try {
+    body();
+    return WEFT_OK;
+  } catch (...) {
+    return record_exception();
+  }
+}
+
+}  // namespace detail
+}  // namespace weft
