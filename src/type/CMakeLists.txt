@@ -9,5 +9,10 @@ target_sources(weft_objects PRIVATE
   op.cpp
   parts.cpp
   predefined.cpp
+  signature.cpp
+  signature_match.cpp
+  signature_mirror.cpp
+  signature_queries.cpp
+  signature_recompress.cpp
   type.cpp
 )
