@@ -6,16 +6,15 @@
 #include "weft/type.hpp"
 
 // Each call returns the data bytes that it copied. One that throws has changed nothing.
-// A large call may use up to `threads` OpenMP threads.
+// The result is as if the source were packed and then unpacked into the target, so the two may
+// overlap. A large call may use up to `threads` OpenMP threads.
 namespace weft {
 
-/// As if the source were packed and then unpacked into the target, so the two may overlap.
 WEFT_API Count copy(const Type& type, Count count, ConstBuffer source, Buffer target,
                     int threads = 1);
 
 /// The source's signature must be the target's or a prefix of it. A longer source is the error
-/// `truncated`, and a different one `signature_mismatch`. The two may interleave, but as in MPI
-/// no data byte may be in both.
+/// `truncated`, and a different one `signature_mismatch`.
 WEFT_API Count copy(const Type& source_type, Count source_count, ConstBuffer source,
                     const Type& target_type, Count target_count, Buffer target, int threads = 1);
 

@@ -7,15 +7,15 @@
 #include "weft/type.hpp"
 
 // `target = source op target`, element by element. Each call returns the data bytes that it
-// combined. One that throws has changed nothing. A large call may use up to `threads` OpenMP
-// threads, which then call a user's function at the same time.
+// combined. One that throws has changed nothing. The two may overlap: the source is read as it was
+// before the call. A large call may use up to `threads` OpenMP threads, which then call a user's
+// function at the same time. That function must not throw.
 namespace weft {
 
-/// The two may overlap: the source is read as it was before the call.
 WEFT_API Count reduce(const Type& type, Count count, ConstBuffer source, Buffer target,
                       Reduction reduction, int threads = 1);
 
-/// The signatures must match and the buffers be apart, as for `copy` between two types.
+/// The signatures must match, as for `copy` between two types.
 WEFT_API Count reduce(const Type& source_type, Count source_count, ConstBuffer source,
                       const Type& target_type, Count target_count, Buffer target,
                       Reduction reduction, int threads = 1);

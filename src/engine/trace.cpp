@@ -6,11 +6,12 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
 #include <string_view>
+
+#include "type/text.hpp"
 
 namespace weft::detail {
 
@@ -40,10 +41,7 @@ void warn(fmt::format_string<Arguments...> format, Arguments... arguments) noexc
 }
 
 unsigned topics_named(std::string_view word) noexcept {
-  const auto is = [word](std::string_view name) {
-    return std::ranges::equal(word, name,
-                              [](unsigned char a, char b) { return std::tolower(a) == b; });
-  };
+  const auto is = [word](std::string_view name) { return spells(word, name); };
   if (is("all")) {
     return (1U << topic_names.size()) - 1;
   }

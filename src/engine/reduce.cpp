@@ -1,0 +1,227 @@
+#include "engine/reduce.hpp"
+
+#include <cstring>
+
+#include "engine/tiles.hpp"
+#include "type/fail.hpp"
+#include "type/tables.hpp"
+
+namespace weft::detail {
+namespace {
+
+const PredefinedInfo& row_of(const Symbol& symbol) noexcept {
+  return predefined_rows[static_cast<std::size_t>(symbol.type)];
+}
+
+const Loop& loop_for(Primitive primitive, Op op) noexcept {
+  return dense_kernels().combine[static_cast<int>(primitive)][static_cast<int>(op)];
+}
+
+const Loop& loop_for(const Symbol& symbol, Op op) noexcept {
+  if (symbol.is_basic()) {
+    return loop_for(*row_of(symbol).primitive, op);
+  }
+  const int pair = static_cast<int>(symbol.type) - static_cast<int>(Predefined::float_int);
+  return dense_kernels().locate[pair][op == Op::maxloc ? 1 : 0];
+}
+
+/// Hands values to a user's function as the aligned C array that it expects.
+class UserCall {
+ public:
+  UserCall(UserOp user, const Field& field) noexcept
+      : user_(user), field_(field), about_(row_of(*field.symbol)) {
+    if (about_.kind == TypeClass::pair) {
+      first_size_ = field.symbol->terms.front().symbol->tally.bytes;
+      gap_ = about_.index_displacement - first_size_;
+    }
+    extent_ = (about_.size + gap_ + about_.alignment - 1) & -about_.alignment;
+  }
+
+  void operator()(const std::byte* in, std::byte* out) const noexcept {
+    const auto addresses =
+        reinterpret_cast<std::uintptr_t>(in) | reinterpret_cast<std::uintptr_t>(out);
+    if (field_.rows == 1 && extent_ == about_.size && addresses % about_.alignment == 0) {
+      user_.function(in, out, field_.run, about_.id, user_.context);
+      return;
+    }
+    struct alignas(64) {
+      std::array<std::byte, tile_tuning.user_op_bytes> in, out;
+    } staged{};
+    const Count total = field_.run * field_.rows;
+    for (Count first = 0; first < total;) {
+      const Count count = std::min(total - first, tile_tuning.user_op_bytes / extent_);
+      for_each_piece(first, count, [&](Count packed, Count in_array, Count size) {
+        std::memcpy(&staged.in[in_array], in + packed, size);
+        std::memcpy(&staged.out[in_array], out + packed, size);
+      });
+      user_.function(staged.in.data(), staged.out.data(), count, about_.id, user_.context);
+      for_each_piece(first, count, [&](Count packed, Count in_array, Count size) {
+        std::memcpy(out + packed, &staged.out[in_array], size);
+      });
+      first += count;
+    }
+  }
+
+ private:
+  // Calls `body` for the bytes of `count` values that are consecutive both packed and in an array.
+  void for_each_piece(Count first, Count count, auto body) const noexcept {
+    Count row = first / field_.run;
+    Count column = first % field_.run;
+    for (Count done = 0; done < count;) {
+      const Count values = extent_ == about_.size ? std::min(count - done, field_.run - column) : 1;
+      const Count packed = row * field_.stride.native + column * about_.size;
+      if (gap_ == 0) {
+        body(packed, done * extent_, values * about_.size);
+      } else {
+        body(packed, done * extent_, first_size_);
+        body(packed + first_size_, done * extent_ + first_size_ + gap_, about_.size - first_size_);
+      }
+      done += values;
+      column += values;
+      if (column == field_.run) {
+        column = 0;
+        ++row;
+      }
+    }
+  }
+
+  UserOp user_;
+  const Field& field_;
+  const PredefinedInfo& about_;
+  Count first_size_ = 0;  // Of a pair's first element.
+  Count gap_ = 0;         // Between a pair's elements in memory.
+  Count extent_ = 0;
+};
+
+struct FieldCombiner {
+  Reduction reduction;
+  const std::byte* in;
+  std::byte* out;
+
+  [[nodiscard]] bool take(const Field& field) const noexcept {
+    if (!field.symbol->is_predefined()) {
+      return false;
+    }
+    const Count start = field.start.native;
+    if (const std::optional<Op> op = reduction.op()) {
+      const Count size = field.symbol->tally.bytes;
+      run_loop(loop_for(*field.symbol, *op), {in + start, size, field.stride.native},
+               {out + start, size, field.stride.native}, field.run, field.rows);
+    } else {
+      UserCall(reduction.user(), field)(in + start, out + start);
+    }
+    return true;
+  }
+};
+
+[[noreturn, gnu::cold]] void refuse_op(const Signature& signature, Op op) {
+  const Predefined culprit =
+      *std::ranges::find_if(signature.types(), [op](Predefined type) { return !allows(type, op); });
+  fail(ErrorCode::unsupported_op, "op is {}, which MPI does not allow on {}", name(op),
+       info(culprit).name);
+}
+
+}  // namespace
+
+Reducer::Reducer(const TypeNode& node, Reduction reduction) : reduction_(reduction) {
+  if (is(Op::replace) || is(Op::no_op)) {
+    return;
+  }
+  const Signature& signature = signature_of(node);
+  const std::optional<Op> op = reduction.op();
+  if (!op) {
+    if (reduction.user().function == nullptr) {
+      fail(ErrorCode::invalid_argument, "the reduction's function is null");
+    }
+    values_ = signature.root();
+    return;
+  }
+  if (*op > Op::no_op) {
+    fail(ErrorCode::invalid_argument, "op is {}, which is no op's number", static_cast<int>(*op));
+  }
+  if (!signature.allows(*op)) {
+    refuse_op(signature, *op);
+  }
+  if (is(Op::band) || is(Op::bor) || is(Op::bxor)) {
+    only_loop_ = &loop_for(Primitive::uint1, *op);
+    return;
+  }
+  values_ = signature.root();
+  if (values_ != nullptr && values_->is_predefined()) {
+    only_loop_ = &loop_for(*values_, *op);
+    value_size_ = values_->tally.bytes;
+  }
+}
+
+std::string_view Reducer::name() const {
+  return reduction_.op() ? weft::name(*reduction_.op()) : "a user's function";
+}
+
+ByteRange Reducer::value_split_at(Count position) const noexcept {
+  if (values_ == nullptr) {
+    return {};
+  }
+  const Place place = locate_predefined(*values_, in_bytes, position);
+  const Count first = place.before.bytes;
+  return first == position ? ByteRange{} : ByteRange{first, first + place.symbol->tally.bytes};
+}
+
+void Reducer::combine(ByteRange range, const std::byte* in, std::byte* out) const noexcept {
+  if (only_loop_ != nullptr) {
+    only_loop_->dense(in, out, range.size() / value_size_);
+    return;
+  }
+  const FieldCombiner combiner{reduction_, in, out};
+  FieldWalk(in_bytes, combiner).walk(*values_, range, {-range.first, -range.first});
+}
+
+void Reducer::unpack(const Items& items, ByteRange range, const std::byte* packed,
+                     int threads) const noexcept {
+  if (is(Op::no_op) || range.size() == 0) {
+    return;
+  }
+  std::byte* const run = items.single_run();
+  const Cutter cutter(values_);
+  cutter.share(range, threads, [&](ByteRange share) {
+    const auto in = [&](ByteRange part) { return packed + (part.first - range.first); };
+    if (is(Op::replace)) {
+      items.scatter(share, in(share));
+    } else if (run != nullptr && (only_loop_ != nullptr || values_->is_predefined())) {
+      combine(share, in(share), run + share.first);
+    } else {
+      Tile tile;
+      cutter.for_each_tile(share, [&](ByteRange part) {
+        combine(part, in(part), dense_bytes(items, part, tile));
+        if (run == nullptr) {
+          items.scatter(part, tile.bytes.data());
+        }
+      });
+    }
+  });
+}
+
+void refuse_split(ByteRange range, ByteRange value) {
+  if (value.size() > 0) {
+    fail(ErrorCode::invalid_argument,
+         "range is {}:{}, which splits the value at packed bytes {}:{}, but it is needed whole "
+         "here: cut between values, or use an UnpackCursor",
+         range.first, range.end, value.first, value.end);
+  }
+}
+
+Count unpack_reduced(const Items& items, ConstBuffer packed, Reduction reduction,
+                     const Options& options) {
+  const Reducer reducer(items.node(), reduction);
+  const ByteRange range = options.range.value_or(ByteRange{0, items.size()});
+  if (options.range) {
+    check_range(range, items.size());
+    if (range.size() > 0) {
+      refuse_split(range, reducer.value_split_at(range.first));
+      refuse_split(range, reducer.value_split_at(range.end));
+    }
+  }
+  reducer.unpack(items, range, packed_bytes(packed, range.size()), options.threads);
+  return range.size();
+}
+
+}  // namespace weft::detail

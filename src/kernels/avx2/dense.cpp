@@ -1,0 +1,11 @@
+#include "kernels/dense_combine.hpp"
+#include "kernels/dense_recode.hpp"
+
+namespace weft::detail {
+
+void install_dense_avx2(DenseKernels& kernels) noexcept {
+  install_combining(kernels);
+  install_recoding(kernels);
+}
+
+}  // namespace weft::detail

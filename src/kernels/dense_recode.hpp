@@ -1,0 +1,217 @@
+#pragma once
+
+#include "kernels/dense_lanes.hpp"
+
+#if defined(__AVX2__)
+#include <immintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
+#endif
+
+// Changes of byte order and of the width of integers.
+namespace weft::detail {
+namespace {
+
+// Plain x86-64 lacks one, and a scalar swap beats its emulation.
+#if defined(__AVX2__) || defined(__aarch64__)
+#define WEFT_HAS_BYTE_SHUFFLE 1
+#else
+#define WEFT_HAS_BYTE_SHUFFLE 0
+#endif
+
+template <int Width>
+constexpr int reversed_lane(int lane) {
+  return lane ^ (Width - 1);
+}
+
+template <typename T, bool Swap, typename V>
+[[gnu::always_inline]] inline V in_order(V value) noexcept {
+  if constexpr (!Swap || sizeof(T) == 1) {
+    return value;
+  } else if constexpr (IsVector<V>) {
+    const auto bytes = (Vector<std::uint8_t, sizeof(V)>)value;
+    return (V)shuffle<reversed_lane<sizeof(T)>>(bytes, bytes);
+  } else if constexpr (sizeof(T) == 2) {
+    return static_cast<T>(__builtin_bswap16(value));
+  } else if constexpr (sizeof(T) == 4) {
+    return static_cast<T>(__builtin_bswap32(value));
+  } else if constexpr (sizeof(T) == 8) {
+    return static_cast<T>(__builtin_bswap64(value));
+  } else {
+    return T{__builtin_bswap64(static_cast<std::uint64_t>(value))} << 64U |
+           __builtin_bswap64(static_cast<std::uint64_t>(value >> 64U));
+  }
+}
+
+template <typename T, bool Swap>
+struct Reorder {
+  static constexpr int in_size = sizeof(T);
+  static constexpr int out_size = sizeof(T);
+  static constexpr bool has_vectors = WEFT_HAS_BYTE_SHUFFLE || !Swap;
+
+  static void one(const std::byte* in, std::byte* out) noexcept {
+    store(out, in_order<T, Swap>(load<T>(in)));
+  }
+  template <int Lanes>
+  static void many(const std::byte* in, std::byte* out) noexcept {
+    store(out, in_order<T, Swap>(load<Vector<std::uint8_t, Lanes * sizeof(T)>>(in)));
+  }
+};
+
+/// Truncates or extends. The narrower side is the packed one, whose byte order may differ.
+template <typename In, typename Out, bool Swap>
+struct ChangeWidth {
+  static constexpr int in_size = sizeof(In);
+  static constexpr int out_size = sizeof(Out);
+  static constexpr bool has_vectors = WEFT_HAS_BYTE_SHUFFLE;
+  static constexpr bool swap_in = Swap && in_size < out_size;
+  static constexpr bool swap_out = Swap && !swap_in;
+
+  static void one(const std::byte* in, std::byte* out) noexcept {
+    store(out, in_order<Out, swap_out>(static_cast<Out>(in_order<In, swap_in>(load<In>(in)))));
+  }
+  template <int Lanes>
+  static void many(const std::byte* in, std::byte* out) noexcept {
+    const auto values = in_order<In, swap_in>(load<Vector<In, Lanes * sizeof(In)>>(in));
+    store(out, in_order<Out, swap_out>(
+                   __builtin_convertvector(values, Vector<Out, Lanes * sizeof(Out)>)));
+  }
+};
+
+/// Whatever is not 0 becomes 1.
+template <typename In, typename Out, bool Swap>
+struct ChangeBool {
+  static constexpr int in_size = sizeof(In);
+  static constexpr int out_size = sizeof(Out);
+  static constexpr bool has_vectors = false;
+
+  static void one(const std::byte* in, std::byte* out) noexcept {
+    store(out, in_order<Out, Swap>(static_cast<Out>(load<In>(in) != 0)));
+  }
+};
+
+template <template <typename, typename, bool> typename Step, typename Native, typename Packed>
+void install_resize(Resize (&resize)[2]) noexcept {
+  install<Step<Native, Packed, false>>(resize[0].pack);
+  install<Step<Packed, Native, false>>(resize[0].unpack);
+  install<Step<Native, Packed, true>>(resize[1].pack);
+  install<Step<Packed, Native, true>>(resize[1].unpack);
+}
+
+template <typename T>
+void install_reorder(DenseKernels& kernels) noexcept {
+  Loop* loops = kernels.reorder[__builtin_ctz(sizeof(T))];
+  install<Reorder<T, false>>(loops[0]);
+  install<Reorder<T, (sizeof(T) > 1)>>(loops[1]);
+}
+
+std::uint64_t or_of_longs(const std::byte* in, Count values, std::uint64_t bias) noexcept {
+  constexpr int lanes = vector_bytes / 8;
+  using Longs = Vector<std::uint64_t, vector_bytes>;
+  Longs columns{};
+  Count index = 0;
+#pragma GCC unroll 4
+  for (; index + lanes <= values; index += lanes) {
+    columns |= load<Longs>(in + 8 * index) + bias;
+  }
+  std::uint64_t all = 0;
+  for (; index < values; ++index) {
+    all |= load<std::uint64_t>(in + 8 * index) + bias;
+  }
+  for (int lane = 0; lane < lanes; ++lane) {
+    all |= columns[lane];
+  }
+  return all;
+}
+
+#if WEFT_HAS_BYTE_SHUFFLE
+using Bytes = Vector<std::uint8_t, vector_bytes>;
+
+/// In each group of 16 lanes, picks by the low 4 bits of the index, or gives 0 if its top bit is
+/// set.
+[[gnu::always_inline]] inline Bytes look_up(Bytes table, Bytes indices) noexcept {
+#if defined(__AVX512BW__)
+  return (Bytes)_mm512_shuffle_epi8((__m512i)table, (__m512i)indices);
+#elif defined(__AVX2__)
+  return (Bytes)_mm256_shuffle_epi8((__m256i)table, (__m256i)indices);
+#else
+  return vqtbl1q_u8(table, indices & 0x8F);
+#endif
+}
+
+// No byte moves by more than 7, so 16 bytes of output come from the 32 that start 8 before them.
+constexpr Count reach = 8;
+
+// With 0x70 added, an index into those 32 has its top bit set just if it is in their second half.
+template <int... Lane>
+constexpr Bytes own_indices(std::integer_sequence<int, Lane...> /*lanes*/) noexcept {
+  return Bytes{static_cast<std::uint8_t>(0x70 + reach + Lane % 16)...};
+}
+
+void mirror(const std::byte* in, std::byte* out, Count bytes, Mirror table) noexcept {
+  const auto singly = [=](Count first, Count end, Count phase) {
+    for (Count at = first; at < end; ++at) {
+      out[at] = in[at + table.distances[phase++]];
+    }
+  };
+  const auto vector = [=](Count at, Count phase) {
+    const Bytes indices = load<Bytes>(table.distances + phase) +
+                          own_indices(std::make_integer_sequence<int, vector_bytes>{});
+    store(out + at, look_up(load<Bytes>(in + at - reach), indices) |
+                        look_up(load<Bytes>(in + at + reach), indices ^ 0x80));
+  };
+  const Count last = bytes - reach - vector_bytes;
+  if (last < reach) {
+    singly(0, bytes, 0);
+    return;
+  }
+  singly(0, reach, 0);
+  vector(reach, reach);
+  // From here on the stores are aligned. Where they overlap others, they write the same bytes.
+  Count at =
+      reach + static_cast<Count>(-reinterpret_cast<std::uintptr_t>(out + reach) % vector_bytes);
+  Count phase = at;
+  const auto advance = [&](Count done) {
+    at += done;
+    phase += done;
+    phase -= phase >= table.period ? table.period : 0;
+  };
+  while (at + 3 * vector_bytes <= last) {
+#pragma GCC unroll 4
+    for (Count part = 0; part < 4 * vector_bytes; part += vector_bytes) {
+      vector(at + part, phase + part);
+    }
+    advance(4 * vector_bytes);
+  }
+  while (at < last) {
+    vector(at, phase);
+    advance(vector_bytes);
+  }
+  phase -= at - last;
+  phase += phase < 0 ? table.period : 0;
+  vector(last, phase);
+  singly(bytes - reach, bytes, phase + vector_bytes);
+}
+#endif
+
+void install_recoding(DenseKernels& kernels) noexcept {
+  install_reorder<std::uint8_t>(kernels);
+  install_reorder<std::uint16_t>(kernels);
+  install_reorder<std::uint32_t>(kernels);
+  install_reorder<std::uint64_t>(kernels);
+  install_reorder<__uint128_t>(kernels);
+  install_resize<ChangeWidth, std::int64_t, std::int32_t>(kernels.signed_long);
+  install_resize<ChangeWidth, std::uint64_t, std::uint32_t>(kernels.unsigned_long);
+  install_resize<ChangeWidth, std::uint32_t, std::uint8_t>(kernels.wchar[0]);
+  install_resize<ChangeWidth, std::uint32_t, std::uint16_t>(kernels.wchar[1]);
+  install_resize<ChangeBool, std::uint8_t, std::uint16_t>(kernels.boolean[1]);
+  install_resize<ChangeBool, std::uint8_t, std::uint32_t>(kernels.boolean[2]);
+  install_resize<ChangeBool, std::uint8_t, std::uint64_t>(kernels.boolean[3]);
+  kernels.or_of_longs = or_of_longs;
+#if WEFT_HAS_BYTE_SHUFFLE
+  kernels.mirror = mirror;
+#endif
+}
+
+}  // namespace
+}  // namespace weft::detail
