@@ -45,6 +45,10 @@ if(WEFT_BUILD_CLI OR WEFT_BUILD_BENCH)
   add_subdirectory(bench)
 endif()
 
+if(WEFT_INSTALL)
+  include(cmake/Install.cmake)
+endif()
+
 if(WEFT_BUILD_TESTS)
   add_subdirectory(tests)
 endif()

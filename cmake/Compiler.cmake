@@ -27,3 +27,7 @@ add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion)
 if(WEFT_WERROR)
   add_compile_options(-Werror)
 endif()
+
+# Installed programs and libraries find libweft beside them, wherever the tree is put.
+file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+list(APPEND CMAKE_INSTALL_RPATH $ORIGIN/${bin_to_lib} $ORIGIN)

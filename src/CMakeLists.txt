@@ -1,4 +1,9 @@
-find_package(fmt REQUIRED)
+if(NOT TARGET fmt::fmt-header-only)
+  find_package(fmt REQUIRED)
+endif()
+if(WEFT_OPENMP)
+  find_package(OpenMP COMPONENTS CXX)
+endif()
 
 # Compiled once, for both the shared and the static library.
 add_library(weft_objects OBJECT)
@@ -14,20 +19,31 @@ add_subdirectory(c)
 
 add_library(weft SHARED $<TARGET_OBJECTS:weft_objects>)
 add_library(weft_static STATIC $<TARGET_OBJECTS:weft_objects>)
-set_target_properties(weft PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
-set_target_properties(weft_static PROPERTIES OUTPUT_NAME weft)
 add_library(weft::weft ALIAS weft)
 add_library(weft::weft_static ALIAS weft_static)
-
-if(WEFT_OPENMP)
-  find_package(OpenMP COMPONENTS CXX)
-endif()
 foreach(library weft weft_static)
   target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
   target_compile_features(${library} INTERFACE cxx_std_20)
 endforeach()
+
+set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
+set_target_properties(weft PROPERTIES
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINK_DEPENDS ${exports})
+set_target_properties(weft_static PROPERTIES OUTPUT_NAME weft)
+# -Bsymbolic-functions: the library's calls to its own API skip the PLT.
+target_link_options(weft PRIVATE LINKER:--version-script=${exports} LINKER:-Bsymbolic-functions)
+
+# What the static library needs, spelt out, because its user may be a project without C++.
+set(runtime_libraries ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+list(FILTER runtime_libraries INCLUDE REGEX "^(stdc\\+\\+|c\\+\\+|m)$")
 if(WEFT_OPENMP AND OpenMP_CXX_FOUND)
-  foreach(library weft_objects weft weft_static)
-    target_link_libraries(${library} PRIVATE OpenMP::OpenMP_CXX)
-  endforeach()
+  target_link_libraries(weft_objects PRIVATE OpenMP::OpenMP_CXX)
+  target_link_libraries(weft PRIVATE OpenMP::OpenMP_CXX)
+  # Only GCC's runtime is on the linker's default path.
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    list(APPEND runtime_libraries ${OpenMP_CXX_LIB_NAMES})
+  else()
+    list(APPEND runtime_libraries ${OpenMP_CXX_LIBRARIES})
+  endif()
 endif()
+target_link_libraries(weft_static PRIVATE ${runtime_libraries})

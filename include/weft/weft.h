@@ -22,6 +22,7 @@ extern "C" {
 
 typedef int64_t weft_count;
 typedef struct weft_type weft_type;
+typedef struct weft_builder weft_builder;
 typedef struct weft_cursor weft_cursor;
 
 /* The bytes from `first` up to, not including, `end`. */
@@ -75,6 +76,17 @@ WEFT_API weft_status weft_find_predefined(const char* name, weft_predefined* out
 WEFT_API weft_status weft_find_op(const char* name, weft_op* out);
 WEFT_API weft_status weft_op_name(weft_op op, const char** out);
 
+/* The Fortran type of `size` bytes in the class FORTRAN_INTEGER, FLOATING_POINT, COMPLEX or
+ * LOGICAL. */
+WEFT_API weft_status weft_match_size(weft_type_class kind, weft_count size, weft_predefined* out);
+/* The pair of these two elements, or WEFT_UNDEFINED. */
+WEFT_API weft_status weft_value_index(weft_predefined value, weft_predefined index,
+                                      weft_predefined* out);
+/* The types of selected_int_kind and selected_real_kind. One of two may be WEFT_UNDEFINED. */
+WEFT_API weft_status weft_fortran_integer(int range, weft_predefined* out);
+WEFT_API weft_status weft_fortran_real(int precision, int range, weft_predefined* out);
+WEFT_API weft_status weft_fortran_complex(int precision, int range, weft_predefined* out);
+
 /* ---- Making types ----
  * The arguments are MPI's, in MPI's order. There is no commit. Free each new handle with
  * weft_type_free, in any order: a type keeps its parts alive. */
@@ -117,10 +129,25 @@ WEFT_API weft_status weft_type_strided(weft_count ndims, const weft_count* exten
                                        weft_type** out);
 /* Reads the notation. */
 WEFT_API weft_status weft_type_parse(const char* text, weft_type** out);
+/* Takes any bytes: WEFT_ERROR_CORRUPT_DATA unless they are exactly one serialised type. */
+WEFT_API weft_status weft_type_deserialize(const void* bytes, weft_count size, weft_type** out);
+/* The same type under a name. */
+WEFT_API weft_status weft_type_with_name(const weft_type* type, const char* name, weft_type** out);
 /* Another handle to the very same type. */
 WEFT_API weft_status weft_type_share(const weft_type* type, weft_type** out);
 /* Does nothing for NULL or a handle from weft_type_of. */
 WEFT_API void weft_type_free(const weft_type* type);
+
+/* A struct, piece by piece. Each call appends `count` copies of `type` from byte `displacement`,
+ * an extent or `stride` bytes apart. A builder can go on after a build. Freeing NULL is fine. */
+WEFT_API weft_status weft_builder_create(weft_builder** out);
+WEFT_API weft_status weft_builder_add(weft_builder* builder, const weft_type* type,
+                                      weft_count count, weft_count displacement);
+WEFT_API weft_status weft_builder_add_strided(weft_builder* builder, const weft_type* type,
+                                              weft_count count, weft_count displacement,
+                                              weft_count stride);
+WEFT_API weft_status weft_builder_build(const weft_builder* builder, weft_type** out);
+WEFT_API void weft_builder_free(weft_builder* builder);
 
 /* ---- Asking about types ---- */
 
@@ -149,11 +176,29 @@ WEFT_API weft_status weft_type_overlap(const weft_type* type, weft_count count, 
 WEFT_API weft_status weft_type_overlaps_exactly(const weft_type* type, weft_count count, bool* out);
 
 /* Text, to be freed with weft_free. Warnings come one to a line. */
+WEFT_API weft_status weft_type_name(const weft_type* type, char** out);
 WEFT_API weft_status weft_type_to_string(const weft_type* type, char** out);
 WEFT_API weft_status weft_type_explain(const weft_type* type, weft_count count, char** out);
 WEFT_API weft_status weft_type_normal_form(const weft_type* type, weft_count count, char** out);
 WEFT_API weft_status weft_type_kernel_name(const weft_type* type, weft_count count, char** out);
 WEFT_API weft_status weft_type_warnings(const weft_type* type, weft_count count, char** out);
+
+/* ---- Decoding and serialising ---- */
+
+/* The constructor, and the lengths of the three lists of weft_type_get_contents. */
+typedef struct weft_envelope {
+  weft_combiner combiner;
+  weft_count integers, addresses, types;
+} weft_envelope;
+
+WEFT_API weft_status weft_type_get_envelope(const weft_type* type, weft_envelope* out);
+/* As MPI_Type_get_contents. The arrays may be longer than needed. Free each handle in `types`. */
+WEFT_API weft_status weft_type_get_contents(const weft_type* type, weft_count max_integers,
+                                            weft_count max_addresses, weft_count max_types,
+                                            weft_count* integers, weft_count* addresses,
+                                            weft_type** types);
+/* Free the bytes with weft_free. */
+WEFT_API weft_status weft_type_serialize(const weft_type* type, void** bytes, weft_count* size);
 
 /* ---- Counting and signatures ---- */
 

@@ -4,10 +4,15 @@
 #include <string>
 
 #include "c/arguments.hpp"
+#include "weft/builder.hpp"
 #include "weft/notation.hpp"
 
 using namespace weft;
 using namespace weft::c;
+
+struct weft_builder {
+  TypeBuilder builder;
+};
 
 namespace {
 
@@ -59,8 +64,7 @@ void weft_type_free(const weft_type* type) {
   if (type == nullptr) {
     return;
   }
-  const std::optional<Predefined> predefined =
-      type->type.is_null() ? Predefined::datatype_null : type->type.predefined();
+  const std::optional<Predefined> predefined = type->type.predefined();
   if (!predefined || type != weft_type_of(static_cast<weft_predefined>(*predefined))) {
     delete type;
   }
@@ -185,3 +189,26 @@ weft_status weft_type_strided(weft_count ndims, const weft_count* extents,
 weft_status weft_type_parse(const char* text, weft_type** out) {
   return answer(out, [&] { return parse(text_in(text, "text")); });
 }
+
+weft_status weft_builder_create(weft_builder** out) {
+  return answer(out, [] { return new weft_builder; });
+}
+
+weft_status weft_builder_add(weft_builder* builder, const weft_type* type, weft_count count,
+                             weft_count displacement) {
+  return guarded(
+      [&] { required(builder, "builder").builder.add(type_in(type), count, displacement); });
+}
+
+weft_status weft_builder_add_strided(weft_builder* builder, const weft_type* type, weft_count count,
+                                     weft_count displacement, weft_count stride) {
+  return guarded([&] {
+    required(builder, "builder").builder.add(type_in(type), count, displacement, stride);
+  });
+}
+
+weft_status weft_builder_build(const weft_builder* builder, weft_type** out) {
+  return answer(out, [&] { return required(builder, "builder").builder.build(); });
+}
+
+void weft_builder_free(weft_builder* builder) { delete builder; }

@@ -1,0 +1,16 @@
+add_executable(c_api_test main.c errors_test.c moves_test.c types_test.c)
+set_target_properties(c_api_test PROPERTIES C_EXTENSIONS OFF)
+target_compile_options(c_api_test PRIVATE -pedantic-errors)
+target_link_libraries(c_api_test PRIVATE weft::weft)
+add_test(NAME c_api_test COMMAND c_api_test)
+
+add_executable(c_handle_test handle_test.cpp)
+target_link_libraries(c_handle_test PRIVATE weft::weft GTest::gtest_main)
+add_test(NAME c_handle_test COMMAND c_handle_test)
+
+if(WEFT_INSTALL)
+  find_package(Python3 3.9 REQUIRED)
+  add_test(NAME exports_test
+           COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/exports_test.py
+                   $<TARGET_FILE:weft> ${PROJECT_SOURCE_DIR}/include/weft)
+endif()
