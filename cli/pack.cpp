@@ -33,7 +33,7 @@ int run_pack(const TransferOptions& options) {
 
   // Standard output, a pipe or a device is written to, since replacing it would cut it off.
   const auto present = find_file(options.packed);
-  if (options.packed == "/dev/stdout") {
+  if (options.packed == "-" || options.packed == "/dev/stdout") {
     write_packed(cursor, size, File(::dup(STDOUT_FILENO), options.packed));
   } else if (present && !S_ISREG(present->st_mode)) {
     write_packed(cursor, size, File(options.packed, O_WRONLY));
@@ -55,7 +55,8 @@ Command pack_command() {
   const auto options = std::make_shared<TransferOptions>();
   std::vector<Argument> arguments = transfer_arguments(*options);
   arguments.push_back({"-i,--input", &options->memory, "The file to pack from", "MEMORY", true});
-  arguments.push_back({"-o,--output", &options->packed, "The file to replace", "PACKED", true});
+  arguments.push_back({"-o,--output", &options->packed,
+                       "The file to replace, or - for standard output", "PACKED", true});
   return {"pack", "Pack a type's data bytes from a file", arguments,
           [options] { return run_pack(*options); },
           "Example: weft pack 'vector(100, 1, 100, double)' -i matrix.bin -o column.bin"};

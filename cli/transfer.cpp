@@ -32,10 +32,11 @@ Transfer::Transfer(const TransferOptions& options)
 
   if (size > 0) {
     const ByteRange span = type.span(count);
-    if (base < 0 ? span.first < 0 || span.first + base < 0 : span.first < -base) {
+    if (const __int128_t least_base = -__int128_t{span.first}; base < least_base) {
       throw std::runtime_error(
-          fmt::format("with --base {}, the data at displacement {} lies before the start of '{}'",
-                      base, span.first, options.memory));
+          fmt::format("with --base {}, displacement {} lies before the start of '{}'; it needs "
+                      "--base {} or more",
+                      base, span.first, options.memory, least_base));
     }
     if (__builtin_add_overflow(base, span.end, &memory_size)) {
       throw std::runtime_error(

@@ -1,0 +1,6 @@
+find_package(Python3 3.9 REQUIRED)
+foreach(name usage_test report_test transfer_test large_test)
+  add_test(NAME cli_${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}.py)
+  set_tests_properties(cli_${name} PROPERTIES ENVIRONMENT WEFT=$<TARGET_FILE:weft_cli> TIMEOUT 300)
+endforeach()
+set_tests_properties(cli_large_test PROPERTIES LABELS large)

@@ -1,0 +1,65 @@
+"""explain, match and types."""
+
+import json
+import unittest
+
+from harness import CommandTest
+
+
+class Reports(CommandTest):
+    def test_explain_json(self) -> None:
+        notation = "resized(struct([1, 2], [8, 20], [double, int]), -4, 40)"
+        report = json.loads(self.succeeds(f"explain '{notation}' --json --count 3"))
+        expected = {
+            "type": notation,
+            "size": 16,
+            "lb": -4,
+            "ub": 36,
+            "extent": 40,
+            "true_lb": 8,
+            "true_extent": 20,
+            "elements": 3,
+            "element_counts": {"int": 2, "double": 1},
+            "count": 3,
+            "packed_size": 48,
+            "span": [8, 108],
+            "monotonic": True,
+            "contiguous": False,
+            "overlap": "no",
+            "warnings": [],
+        }
+        self.assertEqual({key: report[key] for key in expected}, expected)
+
+    def test_explain_prints_the_same_warnings_as_text(self) -> None:
+        line = "explain 'hvector(2, 1, 2, int)'"
+        warnings = json.loads(self.succeeds(f"{line} --json"))["warnings"]
+        self.assertTrue(any("overlap" in warning for warning in warnings))
+        text = " ".join(self.succeeds(line).split())
+        for warning in warnings:
+            self.assertIn(" ".join(warning.split()), text)
+
+    def test_explain_a_type_far_larger_than_memory(self) -> None:
+        report = json.loads(self.succeeds("explain --json 'vector(1000000000000, 1, 2, double)'"))
+        self.assertEqual(report["extent"], 15_999_999_999_992)
+
+    def test_match(self) -> None:
+        self.assertIn("match", self.succeeds("match 'vector(2, 1, 5, int)' 2int"))
+        self.assertIn("match", self.succeeds("match int 2int"))
+        self.assertNotEqual(self.run_weft("match 2int int", 1).stdout, b"")
+        verdict = self.run_weft("match double_int 'contiguous(2, double)'", 1).stdout
+        self.assertRegex(verdict, rb"element 1\b.*int.*double")
+
+    def test_types(self) -> None:
+        types = {row["name"]: row for row in json.loads(self.succeeds("types --json"))}
+        self.assertEqual((types["short_int"]["size"], types["short_int"]["alignment"]), (6, 4))
+        self.assertEqual(types["long"]["external32_size"], 4)
+        self.assertEqual(types["integer"]["language"], "fortran")
+        self.assertEqual(types["aint"]["class"], "multi_language")
+        self.assertEqual(types["double"]["primitive"], "float8")
+        self.assertFalse(types["datatype_null"]["available"])
+        rows = self.succeeds("types").splitlines()[1:]
+        self.assertEqual([row.split()[0] for row in rows], list(types))
+
+
+if __name__ == "__main__":
+    unittest.main()
