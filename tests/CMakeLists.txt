@@ -1,2 +1,25 @@
 find_package(GTest REQUIRED)
-find_package(rapidcheck REQUIRED)
+find_package(fmt REQUIRED)
+
+# Tests are many and small, so they take longer to compile than to run.
+add_compile_options(-O1)
+
+add_subdirectory(support)
+
+# weft_add_test(<name> SOURCES <file>... [LIBRARIES <target>...] [EACH_ISA])
+# One GoogleTest executable and its ctest entry; with EACH_ISA, an entry for each instruction set.
+function(weft_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 TEST "EACH_ISA" "" "SOURCES;LIBRARIES")
+  add_executable(${name} ${TEST_SOURCES})
+  target_link_libraries(${name} PRIVATE weft_test_main weft_test_support ${TEST_LIBRARIES})
+  if(NOT TEST_EACH_ISA)
+    add_test(NAME ${name} COMMAND ${name})
+    return()
+  endif()
+  foreach(isa generic avx2 avx512)
+    add_test(NAME ${name}.${isa} COMMAND ${name} --needs-isa=${isa})
+    set_tests_properties(${name}.${isa} PROPERTIES ENVIRONMENT WEFT_ISA=${isa} SKIP_RETURN_CODE 77)
+  endforeach()
+endfunction()
+
+add_subdirectory(type)

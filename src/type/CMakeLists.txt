@@ -4,7 +4,9 @@ target_sources(weft_objects PRIVATE
   assemble.cpp
   builder.cpp
   constructors.cpp
+  contents.cpp
   fail.cpp
+  lookup.cpp
   integer_list.cpp
   op.cpp
   parts.cpp

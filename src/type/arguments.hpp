@@ -17,6 +17,14 @@ using Argument = std::variant<Count, IntegerList, Type, std::vector<Type>, Order
                               std::vector<Distribution>, std::vector<Darg>>;
 using Arguments = std::vector<Argument>;
 
+/// A visitor of an Argument, from a lambda for each alternative.
+template <typename... Cases>
+struct Overloaded : Cases... {
+  using Cases::operator()...;
+};
+template <typename... Cases>
+Overloaded(Cases...) -> Overloaded<Cases...>;
+
 /// In the order of Argument's alternatives.
 enum class ArgumentKind : std::uint8_t {
   integer,

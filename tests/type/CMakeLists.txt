@@ -1,0 +1,1 @@
+weft_add_test(type_test SOURCES bounds_test.cpp)
