@@ -26,39 +26,30 @@ Count calls_that_fill(const Contender& contender, Nanoseconds turn) {
 
 }  // namespace
 
-Turns::Turns(std::vector<Contender> contenders, std::chrono::microseconds turn) {
-  for (Contender& contender : contenders) {
-    const Count calls = calls_that_fill(contender, turn);
-    entries_.push_back({std::move(contender), calls, {}});
+std::vector<double> median_nanoseconds(const std::vector<Contender>& contenders, Effort effort) {
+  struct Entry {
+    const Contender& contender;
+    Count calls;
+    std::vector<double> samples{};
+  };
+  std::vector<Entry> entries;
+  entries.reserve(contenders.size());
+  for (const Contender& contender : contenders) {
+    entries.push_back({contender, calls_that_fill(contender, effort.turn)});
   }
-}
-
-double Turns::round() {
-  for (Entry& entry : entries_) {
-    entry.contender.repeat(1 + entry.calls / 8);  // The turn before has cooled the caches.
-    entry.samples.push_back(time_calls(entry.contender, entry.calls).count() /
-                            static_cast<double>(entry.calls));
+  for (int round = 0; round < effort.rounds; ++round) {
+    for (auto& [contender, calls, samples] : entries) {
+      contender.repeat(1 + calls / 8);  // The turn before has cooled the caches.
+      samples.push_back(time_calls(contender, calls).count() / static_cast<double>(calls));
+    }
   }
-  return entries_.front().samples.back();
-}
-
-std::vector<double> Turns::medians() const {
-  std::vector<double> result;
-  for (const Entry& entry : entries_) {
-    std::vector<double> samples = entry.samples;
-    const auto middle = samples.begin() + std::ssize(samples) / 2;
-    std::ranges::nth_element(samples, middle);
-    result.push_back(*middle);
+  std::vector<double> medians;
+  for (Entry& entry : entries) {
+    const auto middle = entry.samples.begin() + effort.rounds / 2;
+    std::ranges::nth_element(entry.samples, middle);
+    medians.push_back(*middle);
   }
-  return result;
-}
-
-std::vector<double> median_nanoseconds(std::vector<Contender> contenders, Effort effort) {
-  Turns turns(std::move(contenders), effort.turn);
-  for (int i = 0; i < effort.rounds; ++i) {
-    turns.round();
-  }
-  return turns.medians();
+  return medians;
 }
 
 }  // namespace weft::bench

@@ -33,26 +33,8 @@ struct Effort {
   std::chrono::microseconds turn{400};
 };
 
-class Turns {
- public:
-  Turns(std::vector<Contender> contenders, std::chrono::microseconds turn);
-
-  /// Gives each contender one turn. Returns the first one's nanoseconds for a call.
-  double round();
-
-  /// Nanoseconds for a call, in the order of the contenders.
-  [[nodiscard]] std::vector<double> medians() const;
-
- private:
-  struct Entry {
-    Contender contender;
-    Count calls;
-    std::vector<double> samples;
-  };
-  std::vector<Entry> entries_;
-};
-
-/// All rounds at once.
-std::vector<double> median_nanoseconds(std::vector<Contender> contenders, Effort effort = {});
+/// Nanoseconds for a call, in the order of the contenders.
+std::vector<double> median_nanoseconds(const std::vector<Contender>& contenders,
+                                       Effort effort = {});
 
 }  // namespace weft::bench

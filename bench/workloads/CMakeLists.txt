@@ -17,7 +17,8 @@ endfunction()
 
 # The standard layouts, twice: weft_workloads has hand loops for this machine, and
 # weft_workloads_portable, for programs that get installed, chooses them at run time.
-add_library(weft_workload_types OBJECT EXCLUDE_FROM_ALL standard.cpp workload.cpp)
+add_library(weft_workload_types OBJECT EXCLUDE_FROM_ALL
+  layout_table.cpp standard.cpp workload.cpp workload_trial.cpp)
 target_link_libraries(weft_workload_types PRIVATE weft_measure)
 foreach(library weft_workloads weft_workloads_portable)
   add_library(${library} STATIC EXCLUDE_FROM_ALL
@@ -32,3 +33,9 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   weft_add_standard_loops(weft_workloads_portable x86_64_v4 "-O3 -march=x86-64-v4")
   target_compile_definitions(weft_workloads_portable PRIVATE WEFT_X86_64_LEVELS)
 endif()
+
+add_library(weft_sweep_loops OBJECT EXCLUDE_FROM_ALL sweep_loops.cpp)
+target_include_directories(weft_sweep_loops PRIVATE ..)
+weft_hand_loop_flags(weft_sweep_loops "${WEFT_BENCH_HAND_FLAGS}")
+add_library(weft_sweep STATIC EXCLUDE_FROM_ALL sweep.cpp $<TARGET_OBJECTS:weft_sweep_loops>)
+target_link_libraries(weft_sweep PUBLIC weft_workloads)

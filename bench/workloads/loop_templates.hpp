@@ -35,8 +35,14 @@ struct Block {
 
   template <Direction Way>
   [[gnu::always_inline]] static void move(From from, To to, Int memory, Int packed) {
-    for (Int at = 0; at < Bytes; at += Step) {
-      copy<Way>(from, to, memory + Offset + at, packed + at, Step);
+    if constexpr (Bytes > 512) {
+      Int hidden = Bytes;
+      asm("" : "+r"(hidden));  // Some tunings would inline `rep movs`; the C library is faster.
+      copy<Way>(from, to, memory + Offset, packed, hidden);
+    } else {
+      for (Int at = 0; at < Bytes; at += Step) {
+        copy<Way>(from, to, memory + Offset + at, packed + at, Step);
+      }
     }
   }
 };
@@ -52,6 +58,8 @@ struct Record {
   }
 };
 
+/// A short stride that is compiled in lets the compiler vectorise. With a long one its attempt is
+/// slower than the plain loop.
 template <typename Item, Int Stride = at_run_time>
 struct Strided {
   template <Direction Way>
@@ -94,9 +102,9 @@ struct Listed {
   }
 };
 
-template <typename Loop>
-constexpr HandLoops loops_of{Loop::template run<Direction::pack>,
-                             Loop::template run<Direction::unpack>};
+template <typename Pack, typename Unpack = Pack>
+constexpr HandLoops loops_of{Pack::template run<Direction::pack>,
+                             Unpack::template run<Direction::unpack>};
 
 }  // namespace
 }  // namespace weft::bench

@@ -54,11 +54,8 @@ struct UpperTriangle {
   }
 };
 
-constexpr Int mg_row = 130 * 8;
-constexpr Int mg_plane = 66 * mg_row;
-constexpr Int mg_start = mg_plane + mg_row + 8;
-constexpr Int wrf_row = 32 * 4;
-constexpr Int wrf_plane = 65 * wrf_row;
+constexpr Int mg_start = ((66 + 1) * 130 + 1) * 8;
+constexpr Int wrf_start = (4 * 65 * 32 + 22) * 4;
 
 }  // namespace
 
@@ -66,26 +63,27 @@ constexpr Int wrf_plane = 65 * wrf_row;
 constinit const StandardLoops WEFT_LOOPS_NAME{
     .flags = WEFT_LOOPS_FLAGS,
     .real_parts = loops_of<Strided<Block<4>, 8>>,
-    .rgb_of_rgba = loops_of<Strided<Block<3>, 4>>,
-    .specfem_mt = loops_of<Strided<Block<12>, 24>>,
+    // Element by element, these two packs are vectorised; their unpacks would be slower.
+    .rgb_of_rgba = loops_of<Strided<Block<3, 0, 1>, 4>, Strided<Block<3>, 4>>,
+    .specfem_mt = loops_of<Strided<Block<12, 0, 4>, 24>, Strided<Block<12>, 24>>,
     .padded_struct =
         loops_of<Strided<Record<Block<1>, Block<8, 8>, Block<2, 16>, Block<4, 20>>, 24>>,
     .particle_fields = loops_of<Strided<Record<Block<24>, Block<4, 52>, Block<1, 56>>, 64>>,
     .double_int = loops_of<Strided<Record<Block<8>, Block<4, 8>>, 16>>,
     .block_cyclic = loops_of<BlockCyclic>,
-    .fft_transpose = loops_of<Nested<Block<16>, 16, 1024 * 16>>,
-    .float_transpose = loops_of<Nested<Block<4>, 4, 1024 * 4>>,
-    .aos_to_soa = loops_of<Nested<Block<8>, 8, 24>>,
-    .mg_x = loops_of<Nested<Block<8, mg_start>, mg_plane, mg_row>>,
-    .wrf_x = loops_of<Nested<Block<12, 4 * wrf_plane + 22 * 4>, wrf_plane, wrf_row>>,
-    .lu_y = loops_of<Strided<Block<40>, 520 * 8>>,
+    .fft_transpose = loops_of<Nested<Block<16>>>,
+    .float_transpose = loops_of<Nested<Block<4>>>,
+    .aos_to_soa = loops_of<Nested<Block<8>>>,
+    .mg_x = loops_of<Nested<Block<8, mg_start>>>,
+    .wrf_x = loops_of<Nested<Block<12, wrf_start>>>,
+    .lu_y = loops_of<Strided<Block<40>>>,
     .specfem_oc = loops_of<Listed<Block<4>>>,
     .specfem_cm = loops_of<Listed<Block<12>>>,
     .lammps_full = loops_of<Lammps>,
-    .mg_y = loops_of<Strided<Block<128 * 8, mg_start>, mg_plane>>,
-    .milc_zdown = loops_of<Nested<Block<768 * 4>, 786432, 12288 * 4>>,
+    .mg_y = loops_of<Strided<Block<128 * 8, mg_start>>>,
+    .milc_zdown = loops_of<Nested<Block<768 * 4>>>,
     .upper_triangle = loops_of<UpperTriangle>,
-    .short_column = loops_of<Strided<Block<8>, 16 * 8>>,
+    .short_column = loops_of<Strided<Block<8>>>,
     .listed_doubles = loops_of<Listed<Block<8>>>,
 };
 

@@ -22,6 +22,7 @@ struct Workload {
   Shape bounds{};  ///< Without the lists, which `shape` adds.
   std::vector<std::int32_t> offsets{};
   std::vector<std::int32_t> lengths{};
+  HandLoops second_hand{};  ///< If set, another way to write the loops. The faster one counts.
   int memory_misalignment = 0;
   int packed_misalignment = 0;
 
