@@ -6,20 +6,25 @@ add_compile_options(-O1)
 
 add_subdirectory(support)
 
+# A ctest entry for each instruction set. Those that the machine lacks report a skip.
+function(weft_register_each_isa name)
+  foreach(isa generic avx2 avx512)
+    add_test(NAME ${name}.${isa} COMMAND ${name} --needs-isa=${isa})
+    set_tests_properties(${name}.${isa} PROPERTIES ENVIRONMENT WEFT_ISA=${isa} SKIP_RETURN_CODE 77)
+  endforeach()
+endfunction()
+
 # weft_add_test(<name> SOURCES <file>... [LIBRARIES <target>...] [EACH_ISA])
 # One GoogleTest executable and its ctest entry; with EACH_ISA, an entry for each instruction set.
 function(weft_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 TEST "EACH_ISA" "" "SOURCES;LIBRARIES")
   add_executable(${name} ${TEST_SOURCES})
   target_link_libraries(${name} PRIVATE weft_test_main weft_test_support ${TEST_LIBRARIES})
-  if(NOT TEST_EACH_ISA)
+  if(TEST_EACH_ISA)
+    weft_register_each_isa(${name})
+  else()
     add_test(NAME ${name} COMMAND ${name})
-    return()
   endif()
-  foreach(isa generic avx2 avx512)
-    add_test(NAME ${name}.${isa} COMMAND ${name} --needs-isa=${isa})
-    set_tests_properties(${name}.${isa} PROPERTIES ENVIRONMENT WEFT_ISA=${isa} SKIP_RETURN_CODE 77)
-  endforeach()
 endfunction()
 
 add_subdirectory(type)

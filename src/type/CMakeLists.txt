@@ -9,7 +9,13 @@ target_sources(weft_objects PRIVATE
   lookup.cpp
   integer_list.cpp
   op.cpp
+  parse.cpp
   parts.cpp
+  portability.cpp
+  print.cpp
+  scanner.cpp
+  serialize.cpp
+  suggestion.cpp
   predefined.cpp
   signature.cpp
   signature_match.cpp

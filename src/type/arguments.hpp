@@ -36,6 +36,10 @@ enum class ArgumentKind : std::uint8_t {
   dargs,
 };
 
+/// As the notation writes them, in the order of their enums.
+inline constexpr std::string_view order_names[] = {"c", "fortran"};
+inline constexpr std::string_view distribution_names[] = {"block", "cyclic", "none"};
+
 struct Parameter {
   std::string_view name;
   ArgumentKind kind;
