@@ -7,6 +7,7 @@
 #include "progress.hpp"
 #include "transfer.hpp"
 #include "weft/cursor.hpp"
+#include "weft/error.hpp"
 #include "weft/pack.hpp"
 
 namespace weft::cli {
@@ -38,8 +39,13 @@ void unpack_into(const File& file, const Transfer& transfer, Op op,
                       transfer.representation);
   // An end inside a value must be refused before the first chunk changes the file. Nothing else
   // can fail midway, as no value is wider in external32 than here.
-  cursor.seek(transfer.range.end);
-  cursor.seek(transfer.range.first);
+  try {
+    cursor.seek(transfer.range.end);
+    cursor.seek(transfer.range.first);
+  } catch (const Error& error) {
+    throw Error(error.code(), fmt::format("--range {}:{} cannot be unpacked: {}",
+                                          transfer.range.first, transfer.range.end, error.what()));
+  }
   Progress progress("unpacking", std::ssize(packed));
   while (!packed.empty()) {
     const Count taken = cursor.unpack(packed.first(std::min(std::ssize(packed), chunk_bytes)));

@@ -89,9 +89,9 @@ class Unpack(Transfer):
         self.assertEqual(NEW.read_bytes(), ints(0, -1, 0, -2, 0, -3))
 
     def test_ranges_in_any_order(self) -> None:
-        for flag, stream in {"": ints(7, 8, 9), "--external32": struct.pack(">3i", 7, 8, 9)}.items():
-            cuts = [(8, 12), (0, 4), (4, 8)] if flag else [(7, 12), (0, 1), (1, 7), (5, 5)]
-            for first, end in cuts:
+        streams = {"": ints(7, 8, 9), "--external32": struct.pack(">3i", 7, 8, 9)}
+        for flag, stream in streams.items():
+            for first, end in [(7, 12), (0, 1), (1, 7), (5, 5)]:
                 PACKED.write_bytes(stream[first:end])
                 self.succeeds(f"unpack {ODD} {flag} --range {first}:{end} -i packed -o new")
             self.assertEqual(NEW.read_bytes(), ints(7, 0, 8, 0, 9))
