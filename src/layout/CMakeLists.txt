@@ -1,2 +1,10 @@
 target_sources(weft_objects PRIVATE
+  arena.cpp
+  describe.cpp
+  layout.cpp
+  lower.cpp
+  order.cpp
+  overlap.cpp
+  picture.cpp
+  rewrite.cpp
 )

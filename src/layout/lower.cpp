@@ -1,0 +1,135 @@
+#include "layout/lower.hpp"
+
+#include <optional>
+#include <unordered_map>
+#include <variant>
+#include <vector>
+
+#include "layout/arena.hpp"
+#include "layout/rewrite.hpp"
+
+namespace weft::detail {
+namespace {
+
+/// Items up to this size move faster one by one than through a short loop.
+constexpr Count small_item_bytes = 16;
+
+const TypeNode& node_of(const Type& type) noexcept { return *TypeAccess::node(type); }
+
+/// The type was checked, so the sum fits if the piece holds data, though a term may not.
+Piece moved(const Piece& piece, Wide distance) noexcept {
+  return piece.at(static_cast<Count>(piece.offset + distance));
+}
+
+class Lowering {
+ public:
+  explicit Lowering(Layout& layout) : arena_(layout) {}
+
+  NodeId node(const Piece& piece) { return arena_.node_of(piece); }
+
+  Piece piece(const TypeNode& type) {
+    if (type.size == 0 || std::holds_alternative<Basic>(type.body)) {
+      return {0, type.size};
+    }
+    if (lowered_) {
+      if (const auto found = lowered_->find(&type); found != lowered_->end()) {
+        return found->second;
+      }
+    }
+    const bool inside_struct = lowered_.has_value();
+    const Piece result = body(type);
+    if (inside_struct) {
+      lowered_->emplace(&type, result);
+    }
+    return result;
+  }
+
+ private:
+  Piece body(const TypeNode& type) {
+    if (const auto* strided = std::get_if<Strided>(&type.body)) {
+      const TypeNode& item = node_of(strided->type);
+      const Piece block = make_repeat(arena_, strided->blocklength, item.extent, piece(item));
+      return moved(make_repeat(arena_, strided->count, strided->stride, block),
+                   strided->displacement);
+    }
+    if (const auto* listed = std::get_if<Listed>(&type.body)) {
+      return list(*listed);
+    }
+    if (const auto* members = std::get_if<Members>(&type.body)) {
+      return structure(*members);
+    }
+    const PredefinedInfo& pair = info(type.predefined);
+    return make_sequence(
+        arena_, {{0, info(pair.value).size}, {pair.index_displacement, info(pair.index).size}});
+  }
+
+  Piece structure(const Members& members) {
+    arena_.share_equal_nodes();
+    if (!lowered_) {
+      lowered_.emplace();
+    }
+    std::vector<Piece> pieces;
+    pieces.reserve(members.size());
+    for (const Member& member : members) {
+      if (member.count != 0) {
+        pieces.push_back(
+            moved(make_repeat(arena_, member.count, member.stride, piece(node_of(member.type))),
+                  member.displacement));
+      }
+    }
+    return make_sequence(arena_, std::move(pieces));
+  }
+
+  Piece list(const Listed& listed) {
+    const TypeNode& item = node_of(listed.type);
+    const IntegerList& lengths = listed.blocklengths;
+    if (lengths.min() != lengths.max()) {
+      arena_.share_equal_nodes();
+      return uneven_list(listed, piece(item), item.extent);
+    }
+    const Count length = lengths.empty() ? listed.blocklength : lengths.min();
+    return make_index(arena_, listed.displacements, listed.unit,
+                      make_repeat(arena_, length, item.extent, piece(item)));
+  }
+
+  Piece uneven_list(const Listed& listed, const Piece& item, Count extent) {
+    const std::size_t blocks = listed.displacements.size();
+    Count items = 0;
+    for (std::size_t i = 0; i < blocks; ++i) {
+      items += listed.blocklengths[i];
+    }
+    const bool singly = (!item.is_run() || item.size != extent || item.size <= small_item_bytes) &&
+                        items / short_block_items < static_cast<Count>(blocks);
+    std::vector<Piece> pieces;
+    pieces.reserve(singly ? static_cast<std::size_t>(items) : blocks);
+    for (std::size_t i = 0; i < blocks; ++i) {
+      const Wide displacement = Wide{listed.displacements[i]} * listed.unit;
+      const Count length = listed.blocklengths[i];
+      if (!singly) {
+        pieces.push_back(moved(make_repeat(arena_, length, extent, item), displacement));
+        continue;
+      }
+      for (Count k = 0; k < length; ++k) {
+        pieces.push_back(moved(item, displacement + Wide{k} * extent));
+      }
+    }
+    return make_sequence(arena_, std::move(pieces));
+  }
+
+  Arena arena_;
+  /// Only a struct can use a type twice, so this starts at the first one.
+  std::optional<std::unordered_map<const TypeNode*, Piece>> lowered_;
+};
+
+}  // namespace
+
+Layout lower(const TypeNode& type) {
+  Layout layout;
+  Lowering lowering(layout);
+  const Piece whole = lowering.piece(type);
+  layout.root = lowering.node(whole);
+  layout.displacement = whole.offset;
+  return layout;
+}
+
+}  // namespace weft::detail
