@@ -28,3 +28,4 @@ function(weft_add_test name)
 endfunction()
 
 add_subdirectory(type)
+add_subdirectory(conformance)

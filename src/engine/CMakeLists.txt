@@ -1,3 +1,23 @@
 target_sources(weft_objects PRIVATE
+  byte_tables.cpp
+  choose.cpp
+  columns.cpp
+  convert.cpp
+  copy.cpp
+  cursor.cpp
+  explain.cpp
+  fixed_moves.cpp
+  items.cpp
+  kernel_names.cpp
+  long_double.cpp
+  nesting.cpp
+  pack.cpp
+  parallel.cpp
+  plan.cpp
+  properties.cpp
+  recode.cpp
+  reduce.cpp
+  segments.cpp
   trace.cpp
+  walk.cpp
 )

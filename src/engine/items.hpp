@@ -10,6 +10,7 @@
 namespace weft::detail {
 
 class Plan;
+struct Entry;
 
 /// `count` items of a type in memory, checked once and then moved range by range. Everything that
 /// the engine does to data goes through `gather` and `scatter`.
@@ -36,6 +37,7 @@ class Items {
  private:
   const TypeNode* node_;
   const Plan* plan_;
+  const Entry* entry_;
   Count count_;
   Count size_;
   std::uintptr_t origin_;

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+
+#include "engine/period.hpp"
+#include "engine/routine_store.hpp"
+#include "engine/step.hpp"
+
+namespace weft::detail {
+
+/// A loop of short units, and what it would cost as fixed-width moves.
+struct ShortPeriod {
+  const Period& period;
+  Count stride;  ///< Positive, and at most the tuning's longest period, as is the unit's span.
+  Count moves;
+  Method plain;  ///< For the calls and the ends that tables do not serve.
+};
+
+/// A routine that picks bytes by tables made here, if the CPU has one that beats the moves.
+std::optional<Method> pick_bytes(RoutineStore& store, Direction way, const ShortPeriod& loop);
+
+}  // namespace weft::detail

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "engine/routine_store.hpp"
+#include "engine/step.hpp"
+
+namespace weft::detail {
+
+/// If the repeat `node` takes a small stride over a large one, a routine that moves its units, the
+/// columns of a matrix, together. `plain` moves a single one.
+std::optional<Method> move_columns(RoutineStore& store, Direction way, const Layout& layout,
+                                   const Node& node, Method plain);
+
+/// How such a routine moves `count` columns; empty if it leaves them to `plain`.
+std::string_view column_kernel_name(const Routine& routine, Count count) noexcept;
+
+}  // namespace weft::detail

@@ -1,0 +1,135 @@
+#include "engine/fixed_moves.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstdlib>
+
+#include "engine/tuning.hpp"
+
+namespace weft::detail {
+namespace {
+
+/// Several passes, made in turn over each chunk of units.
+struct Chunked : Routine {
+  std::span<const Pass> passes;
+  Count chunk = 0;
+  Sides<Count> advance{};  ///< For each chunk. A list's origin stays where it is.
+};
+
+void run_chunks(const Routine& routine, Address target, Address source, Count first,
+                Count count) noexcept {
+  const auto& chunked = static_cast<const Chunked&>(routine);
+  for (; count > 0; count -= chunked.chunk) {
+    for (const Pass& pass : chunked.passes) {
+      pass.kernel(pass, target, source, first, std::min(count, chunked.chunk));
+    }
+    first += chunked.chunk;
+    target += chunked.advance.target;
+    source += chunked.advance.source;
+  }
+}
+
+/// The slot in the MoveTable of these moves, which are widest first, in a shape of `places` moves.
+int shape_of(std::span<const Period::Stretch> moves, int places) noexcept {
+  int shape = 0;
+  for (const Period::Stretch& move : moves) {
+    const auto top = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(move.size)));
+    int shapes_before = 1;
+    for (int i = 1; i <= places; ++i) {
+      shapes_before = shapes_before * (top + i - 1) / i;
+    }
+    shape += shapes_before;
+    --places;
+  }
+  return shape;
+}
+
+}  // namespace
+
+FixedMoves::FixedMoves(const Period& period, RoutineStore& store) noexcept
+    : unit_(period.unit()), store_(store) {
+  static_assert(tuning.moves_per_run * Period::max_runs <= max_moves);
+  const Count widest = store.kernels().widest_move;
+  for (const Stretch& run : period.runs()) {
+    if (run.size > tuning.moves_per_run * widest) {
+      blocks_[block_count_++] = run;
+      continue;
+    }
+    for (Count done = 0; done < run.size;) {
+      // After the first move, one that reaches back over it can finish the run.
+      const auto rest = static_cast<std::uint64_t>(std::min(run.size - done, widest));
+      const auto width = static_cast<Count>(done == 0 ? std::bit_floor(rest) : std::bit_ceil(rest));
+      const Count start = std::min(done, run.size - width);
+      std::size_t place = move_count_++;
+      for (; place % max_pass_moves != 0 && moves_[place - 1].size < width; --place) {
+        moves_[place] = moves_[place - 1];
+      }
+      moves_[place] = {run.offset + start, run.position + start, width};
+      done = start + width;
+    }
+  }
+}
+
+void FixedMoves::fill(Pass& pass, Direction way, Spacing spacing,
+                      std::span<const Stretch> moves) const {
+  const Sides<Count> strides = sides(way, spacing.stride, unit_.size);
+  pass.target_stride = strides.target;
+  pass.source_stride = strides.source;
+  pass.list = spacing.list;
+  const Wide origin = spacing.list == nullptr ? 0 : Wide{spacing.list[0]} * spacing.stride;
+  for (std::size_t i = 0; i < moves.size(); ++i) {
+    const Sides<Count> offsets =
+        sides(way, static_cast<Count>(moves[i].offset - origin), moves[i].position);
+    pass.target_offsets[i] = offsets.target;
+    pass.source_offsets[i] = offsets.source;
+  }
+}
+
+void FixedMoves::fill_pass(Pass& pass, Direction way, Spacing spacing, std::size_t number) const {
+  const MoveTable& kernels = store_.kernels();
+  const bool listed = spacing.list != nullptr;
+  if (number < block_count_) {
+    fill(pass, way, spacing, {&blocks_[number], 1});
+    pass.kernel = listed ? kernels.listed_blocks[way] : kernels.strided_blocks;
+    pass.length = blocks_[number].size;
+    pass.memcpy_from = tuning.memcpy_from;
+    return;
+  }
+  const std::size_t first = (number - block_count_) * max_pass_moves;
+  const std::span moves(&moves_[first], std::min<std::size_t>(max_pass_moves, move_count_ - first));
+  fill(pass, way, spacing, moves);
+  pass.kernel = (listed ? kernels.listed[way] : kernels.strided)[shape_of(moves, max_pass_moves)];
+}
+
+Method FixedMoves::loop(Direction way, Spacing spacing) const {
+  const std::span<Pass> passes = store_.make_array<Pass>(pass_count());
+  for (std::size_t number = 0; number < passes.size(); ++number) {
+    fill_pass(passes[number], way, spacing, number);
+  }
+  if (is_one_pass()) {
+    return {passes.data(), has_blocks() ? Family::blocks : Family::moves};
+  }
+  const Count touched = std::min(unit_.span(), unit_.size + unit_.runs * line_bytes);
+  auto& chunked = store_.make<Chunked>();
+  chunked.kernel = run_chunks;
+  chunked.passes = passes;
+  chunked.chunk = std::max(tuning.least_chunk_units, tuning.chunk_bytes / touched);
+  const Count stride = spacing.list == nullptr ? spacing.stride : 0;
+  chunked.advance = sides(way, static_cast<Count>(Wide{chunked.chunk} * stride),
+                          static_cast<Count>(Wide{chunked.chunk} * unit_.size));
+  return {&chunked, Family::passes};
+}
+
+const Routine& FixedMoves::grid(Direction way, Count inner_count, Count inner_stride,
+                                Sides<Count> outer_strides) const {
+  const std::span moves(moves_.data(), move_count_);
+  auto& routine = store_.make<Grid>();
+  fill(routine, way, {inner_stride}, moves);
+  routine.kernel = store_.kernels().grid[shape_of(moves, 2)];
+  routine.inner_count = inner_count;
+  routine.outer_target_stride = outer_strides.target;
+  routine.outer_source_stride = outer_strides.source;
+  return routine;
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "engine/period.hpp"
+#include "engine/routine_store.hpp"
+#include "engine/step.hpp"
+
+namespace weft::detail {
+
+/// Where the units of a loop lie in memory: `stride` apart, or at the entries of `list` times it.
+struct Spacing {
+  Count stride = 0;
+  const std::int32_t* list = nullptr;
+};
+
+/// A unit's runs cut into fixed-width moves and, where they are long, blocks.
+class FixedMoves {
+ public:
+  FixedMoves(const Period& period, RoutineStore& store) noexcept;
+
+  [[nodiscard]] Count moves() const noexcept { return static_cast<Count>(move_count_); }
+  [[nodiscard]] bool has_blocks() const noexcept { return block_count_ > 0; }
+  [[nodiscard]] bool is_one_pass() const noexcept { return pass_count() == 1; }
+  [[nodiscard]] bool fits_grid() const noexcept { return !has_blocks() && move_count_ <= 2; }
+
+  /// One loop over the units if their moves fit a pass, or else several over each chunk of units.
+  [[nodiscard]] Method loop(Direction way, Spacing spacing) const;
+
+  /// Two loops, the inner one of `inner_count` units. It must fit a grid.
+  [[nodiscard]] const Routine& grid(Direction way, Count inner_count, Count inner_stride,
+                                    Sides<Count> outer_strides) const;
+
+ private:
+  using Stretch = Period::Stretch;
+  static constexpr std::size_t max_moves = 4 * Period::max_runs;
+
+  [[nodiscard]] std::size_t pass_count() const noexcept {
+    return (move_count_ + max_pass_moves - 1) / max_pass_moves + block_count_;
+  }
+  void fill(Pass& pass, Direction way, Spacing spacing, std::span<const Stretch> moves) const;
+  void fill_pass(Pass& pass, Direction way, Spacing spacing, std::size_t number) const;
+
+  const Node& unit_;
+  RoutineStore& store_;
+  std::size_t move_count_ = 0;
+  std::size_t block_count_ = 0;
+  std::array<Stretch, max_moves> moves_;  ///< Widest first within each pass.
+  std::array<Stretch, Period::max_runs> blocks_;
+};
+
+}  // namespace weft::detail

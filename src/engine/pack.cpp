@@ -1,0 +1,163 @@
+#include "weft/pack.hpp"
+
+#include <algorithm>
+
+#include "engine/convert.hpp"
+#include "engine/items.hpp"
+#include "engine/parallel.hpp"
+#include "engine/plan.hpp"
+#include "engine/reduce.hpp"
+#include "engine/trace.hpp"
+#include "type/checked.hpp"
+
+namespace weft {
+namespace detail {
+namespace {
+
+constexpr Trace topic_of(Direction way) noexcept {
+  return way == packing ? Trace::pack : Trace::unpack;
+}
+
+Count traced(Direction way, const Items& items, const Options& options, Count moved) noexcept {
+  if (tracing(topic_of(way))) {
+    const Count first = options.range ? options.range->first : 0;
+    trace(topic_of(way), "{} items of size {} and extent {} at {:#x}, bytes {}:{}{}", items.count(),
+          items.node().size, items.node().extent, items.origin(), first, first + moved,
+          options.representation ? ", converted" : "");
+  }
+  return moved;
+}
+
+template <Direction Way>
+Count move_native(const Items& items, ConstBuffer packed, const Options& options) {
+  check_threads(options.threads);
+  const ByteRange range = options.range.value_or(ByteRange{0, items.size()});
+  check_range(range, items.size());
+  std::byte* const bytes = packed_bytes(packed, range.size());
+  in_parallel(range, options.threads, line_bytes, [&](ByteRange part) {
+    if constexpr (Way == packing) {
+      items.gather(part, bytes + (part.first - range.first));
+    } else {
+      items.scatter(part, bytes + (part.first - range.first));
+    }
+  });
+  return range.size();
+}
+
+template <Direction Way>
+[[gnu::noinline]] Count move_checked(const Type& type, Count count, Address memory,
+                                     Address packed) {
+  const Items items(type, count, reinterpret_cast<const void*>(memory));
+  return traced(Way, items, {}, move_native<Way>(items, reinterpret_cast<const void*>(packed), {}));
+}
+
+/// One indirect call for a type that has its plan. All else, errors included, takes the long way.
+template <Direction Way>
+[[gnu::always_inline]] inline Count move_unchecked(const Type& type, Count count, Address memory,
+                                                   Address packed) {
+  const TypeNode* node = TypeAccess::node(type);
+  if (node != nullptr && memory != 0 && packed != 0 && !tracing(topic_of(Way))) [[likely]] {
+    if (const Plan* plan = find_derived<Plan>(*node, Slot::plan)) [[likely]] {
+      const Entry* entry = plan->find_entry(count);
+      if (count == 1 || (entry != nullptr && count > 0 && count <= entry->most_items)) [[likely]] {
+        const Count size = count * node->size;
+        run(*entry->routines[Way], Way, memory + entry->displacement, packed, 0,
+            count * entry->units);
+        return size;
+      }
+    }
+  }
+  return move_checked<Way>(type, count, memory, packed);
+}
+
+/// How many items have all their data in `memory`, and at least one.
+Count items_held(const TypeNode& node, ConstBuffer memory) {
+  if (!memory.checked()) {
+    fail(ErrorCode::invalid_argument, "memory is a pointer, whose size is unknown: give a count");
+  }
+  if (node.size == 0 || memory.size() == 0) {
+    return 0;
+  }
+  const Wide room = node.extent < 0 ? Wide{memory.base()} + node.true_lb
+                                    : Wide{memory.size()} - memory.base() - node.true_ub;
+  const Wide step = node.extent < 0 ? -Wide{node.extent} : node.extent;
+  return room < 0 || step == 0 ? 1 : static_cast<Count>(room / step + 1);
+}
+
+}  // namespace
+
+Count pack_unchecked(const Type& type, Count count, const void* memory, void* packed) {
+  return move_unchecked<packing>(type, count, reinterpret_cast<Address>(memory),
+                                 reinterpret_cast<Address>(packed));
+}
+
+Count unpack_unchecked(const Type& type, Count count, const void* packed, void* memory) {
+  return move_unchecked<unpacking>(type, count, reinterpret_cast<Address>(memory),
+                                   reinterpret_cast<Address>(packed));
+}
+
+}  // namespace detail
+
+using namespace detail;
+
+Count packed_size(const Type& type, Count count,
+                  const std::optional<Representation>& representation) {
+  const TypeNode& node = usable_node(type);
+  if (count < 0) {
+    fail(ErrorCode::invalid_argument, "count is {}, but must not be negative", count);
+  }
+  return representation ? converted_size(node, count, *representation)
+                        : checked_multiply(count, node.size, "count times the type's size");
+}
+
+void prepare(const Type& type) {
+  const Plan& plan = plan_of(usable_node(type));
+  static_cast<void>(plan.entry(std::min<Count>(2, plan.most_items())));
+}
+
+Count pack(const Type& type, Count count, ConstBuffer memory, Buffer packed,
+           const Options& options) {
+  const Items items(type, count, memory);
+  return traced(packing, items, options,
+                options.representation ? pack_converted(items, packed, options)
+                                       : move_native<packing>(items, packed, options));
+}
+
+Count unpack(const Type& type, Count count, ConstBuffer packed, Buffer memory,
+             const Options& options) {
+  const Items items(type, count, memory);
+  return traced(unpacking, items, options,
+                options.representation ? unpack_converted(items, packed, Op::replace, options)
+                                       : move_native<unpacking>(items, packed, options));
+}
+
+Count unpack(const Type& type, Count count, ConstBuffer packed, Buffer memory, Reduction reduction,
+             const Options& options) {
+  if (reduction.op() == Op::replace) {
+    return unpack(type, count, packed, memory, options);
+  }
+  const Items items(type, count, memory);
+  return traced(unpacking, items, options,
+                options.representation ? unpack_converted(items, packed, reduction, options)
+                                       : unpack_reduced(items, packed, reduction, options));
+}
+
+Count pack(const Type& type, ConstBuffer memory, Buffer packed) {
+  return pack(type, items_held(usable_node(type), memory), memory, packed);
+}
+
+Count unpack(const Type& type, ConstBuffer packed, Buffer memory, Reduction reduction) {
+  const Count item_size = usable_node(type).size;
+  if (!packed.checked()) {
+    fail(ErrorCode::invalid_argument, "packed is a pointer, whose size is unknown: give a count");
+  }
+  const Count size = checked_subtract(packed.size(), packed.base(), "the packed buffer's size");
+  if (item_size == 0 ? size != 0 : size % item_size != 0) {
+    fail(ErrorCode::invalid_argument,
+         "the packed buffer has {} bytes, which is not a whole number of items of {} bytes", size,
+         item_size);
+  }
+  return unpack(type, size == 0 ? 0 : size / item_size, packed, memory, reduction);
+}
+
+}  // namespace weft

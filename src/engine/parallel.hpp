@@ -1,0 +1,31 @@
+#pragma once
+
+#include "engine/tuning.hpp"
+#include "weft/count.hpp"
+
+namespace weft::detail {
+
+/// Throws unless `threads` is at least 1.
+void check_threads(int threads);
+
+using RangeBody = void (*)(const void* context, ByteRange range) noexcept;
+void run_threads(ByteRange range, int threads, Count granule, RangeBody body,
+                 const void* context) noexcept;
+
+/// Calls `body` on parts of `range` from up to `threads` OpenMP threads, if it is large enough.
+/// The cuts lie at multiples of `granule`. `body` must not throw.
+template <typename Body>
+void in_parallel(ByteRange range, int threads, Count granule, const Body& body) noexcept {
+  if (threads < 2 || range.size() < 2 * tuning.bytes_per_thread) {
+    body(range);
+    return;
+  }
+  run_threads(
+      range, threads, granule,
+      [](const void* context, ByteRange part) noexcept {
+        (*static_cast<const Body*>(context))(part);
+      },
+      &body);
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,34 @@
+#include "kernels/move_table.hpp"
+
+namespace weft::detail {
+namespace {
+
+MoveTable make_table([[maybe_unused]] Isa isa) noexcept {
+  MoveTable table{};
+  generic::add_moves(table);
+  generic::add_transposes(table);
+#ifdef __x86_64__
+  if (isa >= Isa::avx2) {
+    avx2::add_moves(table);
+    avx2::add_transposes(table);
+    avx2::add_shuffles(table);
+  }
+  if (isa >= Isa::avx512) {
+    avx512::add_moves(table);
+    avx512::add_transposes(table);
+  }
+  if (isa >= Isa::avx512_vbmi) {
+    avx512::add_permutes(table);
+  }
+#endif
+  return table;
+}
+
+}  // namespace
+
+const MoveTable& active_move_table() noexcept {
+  static const MoveTable table = make_table(active_isa());
+  return table;
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,120 @@
+#pragma once
+
+#include <cstddef>
+
+#include "kernels/move_table.hpp"
+#include "kernels/portable/bytes.hpp"
+
+// Runs whose length is known only at run time. `Copier` has the `width` of a vector, and a
+// `copy_short` for lengths from 1 up to that.
+namespace weft::detail {
+namespace {
+
+/// Two moves that overlap cover any length from `Bytes` to twice that.
+template <int Bytes>
+[[gnu::always_inline]] inline void move_ends(Address target, Address source,
+                                             Count length) noexcept {
+  move<Bytes>(target, source);
+  move<Bytes>(target + length - Bytes, source + length - Bytes);
+}
+
+/// Copies short runs by size class.
+template <int Width>
+struct ClassCopier {
+  static constexpr int width = Width;
+
+  [[gnu::always_inline]] static void copy_short(Address target, Address source,
+                                                Count length) noexcept {
+    if (Width > 16 && length >= 16) {
+      move_ends<16>(target, source, length);
+    } else if (length >= 8) {
+      move_ends<8>(target, source, length);
+    } else if (length >= 4) {
+      move_ends<4>(target, source, length);
+    } else {
+      move_ends<1>(target, source, length);
+      move<1>(target + length / 2, source + length / 2);
+    }
+  }
+};
+
+template <typename Copier>
+[[gnu::always_inline]] inline void copy_run(Address target, Address source, Count length,
+                                            Count memcpy_from) noexcept {
+  constexpr Count width = Copier::width;
+  if (length <= width) {
+    Copier::copy_short(target, source, length);
+  } else if (length <= 2 * width) {
+    move_ends<width>(target, source, length);
+  } else if (length <= 4 * width) {
+    move_ends<width>(target, source, 2 * width);
+    move_ends<width>(target + length - 2 * width, source + length - 2 * width, 2 * width);
+  } else if (length < memcpy_from) {
+    // Between the two ends the stores are aligned, as a split store costs more than a split load.
+    move<width>(target, source);
+    auto done = static_cast<Count>(width - target % width);
+    for (; done < length - 2 * width; done += 2 * width) {
+      move_ends<width>(target + done, source + done, 2 * width);
+    }
+    if (done < length - width) {
+      move<width>(target + done, source + done);
+    }
+    move<width>(target + length - width, source + length - width);
+  } else {
+    __builtin_memcpy(reinterpret_cast<void*>(target), reinterpret_cast<const void*>(source),
+                     static_cast<std::size_t>(length));
+  }
+}
+
+template <typename Copier>
+void strided_blocks(const Routine& routine, Address target, Address source, Count /*first*/,
+                    Count count) noexcept {
+  const Pass pass = static_cast<const Pass&>(routine);
+  target += pass.target_offsets[0];
+  source += pass.source_offsets[0];
+  for (; count > 0; --count, target += pass.target_stride, source += pass.source_stride) {
+    copy_run<Copier>(target, source, pass.length, pass.memcpy_from);
+  }
+}
+
+template <typename Copier, Direction Way>
+void listed_blocks(const Routine& routine, Address target, Address source, Count first,
+                   Count count) noexcept {
+  const Pass pass = static_cast<const Pass&>(routine);
+  target += pass.target_offsets[0];
+  source += pass.source_offsets[0];
+  for (Count i = 0; i < count; ++i) {
+    const Address entry = Count{pass.list[first + i]};
+    const Address to = Way == packing ? i : entry;
+    const Address from = Way == packing ? entry : i;
+    copy_run<Copier>(target + to * pass.target_stride, source + from * pass.source_stride,
+                     pass.length, pass.memcpy_from);
+  }
+}
+
+template <typename Copier, Direction Way>
+void ragged(const Routine& routine, Address target, Address source, Count first,
+            Count count) noexcept {
+  const Ragged runs = static_cast<const Ragged&>(routine);
+  Count start = runs.starts[first];
+  (Way == packing ? target : source) -= start;
+  for (Count i = first; i < first + count; ++i) {
+    const Count offset = runs.offsets[i];
+    const Count end = runs.starts[i + 1];
+    copy_run<Copier>(target + (Way == packing ? start : offset),
+                     source + (Way == packing ? offset : start), end - start, runs.memcpy_from);
+    start = end;
+  }
+}
+
+template <typename Copier>
+void add_blocks(MoveTable& table) noexcept {
+  table.strided_blocks = strided_blocks<Copier>;
+  table.listed_blocks[packing] = listed_blocks<Copier, packing>;
+  table.listed_blocks[unpacking] = listed_blocks<Copier, unpacking>;
+  table.ragged[packing] = ragged<Copier, packing>;
+  table.ragged[unpacking] = ragged<Copier, unpacking>;
+}
+
+}  // namespace
+}  // namespace weft::detail

@@ -1,0 +1,116 @@
+#pragma once
+
+#include <cstdint>
+
+#include "weft/count.hpp"
+
+// What kernels are given. It is plain data with C arrays and no member functions: an inline
+// function used in an AVX-512 file might be the copy that the linker hands to every caller.
+namespace weft::detail {
+
+/// An integer, as MPI_BOTTOM and negative displacements take sums that pointers may not.
+using Address = std::uintptr_t;
+
+enum Direction : std::uint8_t { packing, unpacking };
+
+struct Routine;
+
+/// Moves `count` whole units. A kernel that reads a list starts at its entry `first`, and the
+/// memory address is the list's origin. All other addresses are those of the first unit to move.
+///
+/// No kernel writes a gap byte, reads a page without data, or leaves the units' packed bytes.
+using Kernel = void (*)(const Routine& routine, Address target, Address source, Count first,
+                        Count count) noexcept;
+
+/// A kernel and, in the derived type that it expects, its arguments.
+struct Routine {
+  Kernel kernel = nullptr;
+};
+
+inline constexpr int max_pass_moves = 4;
+
+/// The same few moves for each unit. Their widths are part of the kernel, widest first.
+struct Pass : Routine {
+  Count target_stride = 0;
+  Count source_stride = 0;
+  Count target_offsets[max_pass_moves] = {};
+  Count source_offsets[max_pass_moves] = {};
+  /// For listed kernels: unit i lies at `list[i]` times the stride on the memory side.
+  const std::int32_t* list = nullptr;
+  /// For block kernels, which make one move of any length.
+  Count length = 0;
+  Count memcpy_from = 0;
+};
+
+/// Two loops: each unit is `inner_count` units of a Pass.
+struct Grid : Pass {
+  Count inner_count = 0;
+  Count outer_target_stride = 0;
+  Count outer_source_stride = 0;
+};
+
+/// Runs of any length. Run i lies at `offsets[i]`, and from `starts[i]` up to `starts[i + 1]`.
+struct Ragged : Routine {
+  const Count* offsets = nullptr;
+  const Count* starts = nullptr;
+  Count memcpy_from = 0;
+};
+
+inline constexpr int max_shuffle_stores = 4;
+inline constexpr int max_shuffle_loads = 4;
+inline constexpr int shuffle_bytes = 16;
+
+/// Packs a group of short units with a few stores, each picked from a few 16-byte loads. A store
+/// may run on into the next group's bytes, so the last units are left to another routine.
+struct Shuffle : Routine {
+  const Routine* rest = nullptr;
+  Count least_units = 0;  ///< Fewer go to `rest` altogether.
+  Count spare_units =
+      0;  ///< How many must follow a group, for its loads and stores to stay inside.
+  Count group_units = 0;
+  Count target_stride = 0;  ///< Of a unit.
+  Count source_stride = 0;
+  Count store_offsets[max_shuffle_stores] = {};
+  Count load_offsets[max_shuffle_stores][max_shuffle_loads] = {};
+  /// For each stored byte, its place in the load, or -1 if another load has it.
+  std::int8_t picks[max_shuffle_stores][max_shuffle_loads][shuffle_bytes] = {};
+};
+
+inline constexpr int line_bytes = 64;
+
+/// Fills the target a whole aligned cache line at a time. Both sides are periodic, and a line's
+/// phase is where in the target's period it starts. Positions count from a unit's lowest byte.
+struct Permute : Routine {
+  struct Line {
+    std::uint64_t data;  ///< Which of its bytes are not gaps.
+    Count source;        ///< The lowest source position that it needs.
+  };
+
+  const Routine* rest = nullptr;
+  Count least_units = 0;
+  Count target_low = 0;  ///< From the address given to the unit's lowest byte.
+  Count source_low = 0;
+  Count target_span = 0;  ///< From there to just past its highest.
+  Count source_span = 0;
+  Count target_stride = 0;
+  Count source_stride = 0;
+  Count phase_step = 0;         ///< What a line adds to the phase, modulo the period,
+  Count source_step = 0;        ///< and to the source for the whole periods that it passes.
+  const Line* lines = nullptr;  ///< By phase.
+  /// The source position of each target byte modulo 256, for a period and one more line.
+  const std::uint8_t* picks = nullptr;
+};
+
+/// Element (r, c) of a matrix goes from `source + r * source_stride + c * size` to
+/// `target + c * target_stride + r * size`. The size is part of the kernel.
+struct Matrix {
+  Address target;
+  Address source;
+  Count target_stride;
+  Count source_stride;
+  Count rows;
+  Count columns;
+};
+using MatrixKernel = void (*)(const Matrix& matrix) noexcept;
+
+}  // namespace weft::detail
