@@ -19,7 +19,7 @@ list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(GNUInstallDirs)
 include(cmake/Compiler.cmake)
 
-if(WEFT_BUILD_TESTS OR WEFT_BUILD_FUZZERS)
+if(WEFT_BUILD_TESTS OR WEFT_BUILD_FUZZERS OR WEFT_BUILD_EXAMPLES)
   enable_testing()
 endif()
 
@@ -29,6 +29,7 @@ if(WEFT_BUILD_MPI)
 endif()
 
 if(WEFT_BUILD_CLI)
+  add_subdirectory(cli)
 endif()
 
 # What a user installs: the targets of the folders above, without those below.
@@ -43,6 +44,10 @@ endforeach()
 
 if(WEFT_BUILD_CLI OR WEFT_BUILD_BENCH)
   add_subdirectory(bench)
+endif()
+
+if(WEFT_BUILD_EXAMPLES)
+  add_subdirectory(examples)
 endif()
 
 if(WEFT_INSTALL)

@@ -29,3 +29,7 @@ endfunction()
 
 add_subdirectory(type)
 add_subdirectory(conformance)
+add_subdirectory(c)
+if(WEFT_BUILD_CLI)
+  add_subdirectory(cli)
+endif()

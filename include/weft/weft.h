@@ -257,7 +257,7 @@ WEFT_API const weft_representation* weft_external32(void);
 WEFT_API const weft_representation* weft_native_representation(void);
 
 /* `op`, unless there is a `function`. That sets inout[i] = in[i] op inout[i] for `count` aligned
- * values of `type`. */
+ * values of `type`, and must not throw or longjmp. */
 typedef struct weft_reduction {
   weft_op op;
   void (*function)(const void* in, void* inout, weft_count count, weft_predefined type,

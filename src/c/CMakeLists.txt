@@ -1,2 +1,9 @@
 target_sources(weft_objects PRIVATE
+  arguments.cpp
+  constructors.cpp
+  decoding.cpp
+  fragments.cpp
+  library.cpp
+  moves.cpp
+  queries.cpp
 )

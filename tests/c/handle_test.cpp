@@ -36,13 +36,7 @@ TEST(CHandle, CarriesATypeBothWays) {
 TEST(CHandle, NoExceptionGetsOut) {
   EXPECT_EQ(detail::guarded([] { throw std::bad_alloc(); }), WEFT_ERROR_OUT_OF_MEMORY);
   EXPECT_STREQ(weft_last_error(), "out of memory");
-
-  int value = 0;
-  const weft_reduction throwing{
-      WEFT_SUM, [](const void*, void*, weft_count, weft_predefined, void*) { throw 1; }, nullptr};
-  EXPECT_EQ(
-      weft_reduce(weft_type_of(WEFT_INT), 1, {&value, 4, 0}, {&value, 4, 0}, &throwing, 0, nullptr),
-      WEFT_ERROR_INTERNAL);
+  EXPECT_EQ(detail::guarded([] { throw 1; }), WEFT_ERROR_INTERNAL);
 }
 
 TEST(CHandle, ALongMessageIsCutShort) {
