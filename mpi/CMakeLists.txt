@@ -1,0 +1,8 @@
+# The bridge reaches MPI through a table that its headers fill in, so it is part of the library.
+target_sources(weft_objects PRIVATE
+  from_mpi.cpp
+  plain_form.cpp
+  session.cpp
+  to_mpi.cpp
+  c_api.cpp
+)
