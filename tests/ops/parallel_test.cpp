@@ -1,0 +1,49 @@
+#include "scene.hpp"
+#include "support/errors.hpp"
+#include "weft/copy.hpp"
+#include "weft/pack.hpp"
+#include "weft/reduce.hpp"
+
+namespace weft::test {
+namespace {
+
+using enum Predefined;
+
+// The item's 35 bytes divide no thread's share.
+TEST(Parallel, CopiesReductionsAndConversionsGiveTheSameBytes) {
+  Random random(1);
+  const Type record =
+      structure({1, 3, 1, 1}, {0, 8, 32, 40}, {short_, double_, signed_char, long_});
+  const Sample sample = sample_of(record, 130'001);
+  const Stream values = random_values(random, sample.typemap, external32);
+  const Stream encoded = reference_encode(sample.typemap, values, external32);
+  const Memory source(random, sample.typemap, values);
+  const Memory target(random, sample.typemap, Stream(values.size()));
+  const Options converting{.representation = external32, .threads = 3};
+
+  copy(record, sample.count, source.buffer(), target.buffer(), 3);
+  reduce(record, sample.count, source.buffer(), target.buffer(), Op::sum, 3);
+  unpack(record, sample.count, values, target.buffer(), Op::sum, {.threads = 3});
+  unpack(record, sample.count, encoded, target.buffer(), Op::sum, converting);
+  Stream expected = values;
+  for (int sums = 0; sums < 3; ++sums) {
+    expected = reference_reduce(sample.typemap, Op::sum, values, expected);
+  }
+  EXPECT_TRUE(target.holds(expected));
+
+  const Packed packed(random, std::ssize(encoded));
+  pack(record, sample.count, source.buffer(), packed.buffer(), converting);
+  EXPECT_TRUE(packed.holds(encoded));
+}
+
+TEST(Parallel, TheFirstMisfitIsNamedWhicheverThreadFindsIt) {
+  std::vector<long> longs(1'000'000);
+  longs[499'000] = longs[501'000] = 1L << 32U;
+  Stream packed(4'000'000);
+  EXPECT_REFUSED(
+      pack(long_, 1'000'000, longs, packed, {.representation = external32, .threads = 2}),
+      not_representable, "element 499000");
+}
+
+}  // namespace
+}  // namespace weft::test
