@@ -212,6 +212,7 @@ Count pack_converted(const Items& items, Buffer packed, const Options& options) 
   const Converter converter(items.node(), items.count(), *options.representation);
   const ByteRange range = options.range.value_or(ByteRange{0, converter.size()});
   check_range(range, converter.size());
+  check_threads(options.threads);
   converter.pack(items, range, packed_bytes(packed, range.size()), options.threads);
   return range.size();
 }
@@ -222,6 +223,7 @@ Count unpack_converted(const Items& items, ConstBuffer packed, Reduction reducti
   const Converter converter(items.node(), items.count(), *options.representation);
   const ByteRange range = options.range.value_or(ByteRange{0, converter.size()});
   check_range(range, converter.size());
+  check_threads(options.threads);
   if (options.range && range.size() > 0) {
     refuse_split(range, converter.value_split_at(range.first, reducer));
     refuse_split(range, converter.value_split_at(range.end, reducer));

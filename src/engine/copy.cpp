@@ -57,7 +57,7 @@ class Transfer {
       apart();
     } else if (reducer_.is(Op::replace) && source_run() != nullptr && target_run() != nullptr) {
       std::memmove(target_run(), source_run(), all().size());
-    } else if (all().size() <= tile_tuning.tile_bytes) {
+    } else if (all().size() <= tuning.tile_bytes) {
       through_tile(all());
     } else if (is_monotonic(source_.type, source_.items.count()) &&
                is_monotonic(target_.type, target_.items.count())) {
@@ -131,9 +131,7 @@ class Transfer {
 };
 
 Count transfer(const Side& source, const Side& target, Reduction reduction, int threads) {
-  if (threads < 1) {
-    fail(ErrorCode::invalid_argument, "threads is {}, but must be at least 1", threads);
-  }
+  check_threads(threads);
   const Reducer reducer(target.items.node(), reduction);
   if (tracing(Trace::copy)) {
     trace(Trace::copy, "{} bytes, {} items at {:#x} to {} items at {:#x}, by {}",

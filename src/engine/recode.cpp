@@ -75,7 +75,7 @@ class Recoder::FieldRecoder {
   [[nodiscard]] bool reorder(const Field& field) const noexcept {
     const Symbol& symbol = *field.symbol;
     const Count bytes = field.run * symbol.tally.bytes;
-    const bool is_long = bytes >= tile_tuning.mirror_bytes;
+    const bool is_long = bytes >= tuning.mirror_bytes;
     const bool swaps = recoder_.swaps();
     if (const int width = is_long && !swaps ? 1 : symbol.scalar_size; width != 0) {
       run_loop(kernels_.reorder[logarithm(width)][swaps ? 1 : 0], in(field, {width, width}),
@@ -150,7 +150,7 @@ class Recoder::MisfitFinder {
  private:
   template <typename T>
   void search(const Field& field, T bias, int bits) noexcept {
-    const bool try_vectors = sizeof(T) == 8 && field.run >= tile_tuning.dense_row_values;
+    const bool try_vectors = sizeof(T) == 8 && field.run >= tuning.dense_row_values;
     for (Count row = 0; row < field.rows; ++row) {
       const Count start = field.start.native + row * field.stride.native;
       if (try_vectors &&

@@ -45,11 +45,11 @@ class UserCall {
       return;
     }
     struct alignas(64) {
-      std::array<std::byte, tile_tuning.user_op_bytes> in, out;
+      std::array<std::byte, tuning.user_op_bytes> in, out;
     } staged{};
     const Count total = field_.run * field_.rows;
     for (Count first = 0; first < total;) {
-      const Count count = std::min(total - first, tile_tuning.user_op_bytes / extent_);
+      const Count count = std::min(total - first, tuning.user_op_bytes / extent_);
       for_each_piece(first, count, [&](Count packed, Count in_array, Count size) {
         std::memcpy(&staged.in[in_array], in + packed, size);
         std::memcpy(&staged.out[in_array], out + packed, size);
@@ -211,6 +211,7 @@ void refuse_split(ByteRange range, ByteRange value) {
 
 Count unpack_reduced(const Items& items, ConstBuffer packed, Reduction reduction,
                      const Options& options) {
+  check_threads(options.threads);
   const Reducer reducer(items.node(), reduction);
   const ByteRange range = options.range.value_or(ByteRange{0, items.size()});
   if (options.range) {

@@ -6,6 +6,7 @@
 
 #include "engine/items.hpp"
 #include "engine/parallel.hpp"
+#include "engine/tuning.hpp"
 #include "kernels/dense.hpp"
 #include "type/signature_walk.hpp"
 
@@ -13,16 +14,8 @@
 // cache is gathered, worked on and scattered.
 namespace weft::detail {
 
-struct TileTuning {
-  Count tile_bytes = 8192;
-  Count dense_row_values = 8;
-  Count mirror_bytes = 96;
-  Count user_op_bytes = 2048;
-};
-inline constexpr TileTuning tile_tuning;
-
 struct alignas(64) Tile {
-  std::array<std::byte, tile_tuning.tile_bytes> bytes;
+  std::array<std::byte, tuning.tile_bytes> bytes;
 };
 
 /// Bytes `range` of the packed stream: where they are if they form one run, or else in `tile`.
@@ -53,9 +46,8 @@ class Cutter {
   template <typename Body>
   void for_each_tile(ByteRange range, Body body) const noexcept {
     while (range.size() > 0) {
-      const Count end = range.size() <= tile_tuning.tile_bytes
-                            ? range.end
-                            : cut(range.first + tile_tuning.tile_bytes);
+      const Count end =
+          range.size() <= tuning.tile_bytes ? range.end : cut(range.first + tuning.tile_bytes);
       body(ByteRange{range.first, end});
       range.first = end;
     }
@@ -71,13 +63,13 @@ class Cutter {
     const auto border = [&](Count at) {
       return at == range.end ? at : std::max(cut(at), range.first);
     };
-    in_parallel(range, threads, tile_tuning.tile_bytes,
+    in_parallel(range, threads, tuning.tile_bytes,
                 [&](ByteRange part) { body(ByteRange{border(part.first), border(part.end)}); });
   }
 
  private:
-  static constexpr Count longest_unit = tile_tuning.tile_bytes / 4;
-  static constexpr Count spacing = tile_tuning.tile_bytes - longest_unit;
+  static constexpr Count longest_unit = tuning.tile_bytes / 4;
+  static constexpr Count spacing = tuning.tile_bytes - longest_unit;
 
   [[nodiscard]] Count cut(Count at) const noexcept {
     const auto is_unit = [](const Symbol& symbol) { return symbol.tally.bytes <= longest_unit; };
@@ -98,7 +90,7 @@ struct Rows {
 /// Applies `loop` to `rows` rows of `values` values, along the direction that takes fewer calls.
 inline void run_loop(const Loop& loop, Rows<const std::byte> in, Rows<std::byte> out, Count values,
                      Count rows) noexcept {
-  if (values >= std::min(rows, tile_tuning.dense_row_values)) {
+  if (values >= std::min(rows, tuning.dense_row_values)) {
     for (Count row = 0; row < rows; ++row) {
       loop.dense(in.start + row * in.stride, out.start + row * out.stride, values);
     }

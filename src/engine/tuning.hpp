@@ -26,6 +26,15 @@ struct Tuning {
   /// Columns that no register tile serves are moved in bands of this many rows.
   Count band_rows = 16;
 
+  /// Reductions, copies and conversions work on this much of the packed stream at a time,
+  Count tile_bytes = 8192;
+  /// and a user's function on this much, if the values have to be aligned for it.
+  Count user_op_bytes = 2048;
+  /// A struct's member with fewer values is worked on across the structs, with a stride.
+  Count dense_row_values = 8;
+  /// From this length, mixed structs change byte order by shuffles and not member by member.
+  Count mirror_bytes = 96;
+
   /// The least work that is worth a thread.
   Count bytes_per_thread = Count{1} << 18;
 };

@@ -83,7 +83,8 @@ TEST(Peer, GetsItsOwnWidthsAndFormats) {
   expect_bytes(long_, -2L, "feffffff", windows);
   expect_bytes(long_double, -2.5L, "00000000000004c0", windows);
   expect_bytes(cxx_bool, true, "00000001", {.bool_size = 4});
-  expect_bytes(long_double, -2.5L, "00000000000000a0 00c0 000000000000",
+  static constexpr long double zero_padded = -2.5L;
+  expect_bytes(long_double, zero_padded, "00000000000000a0 00c0 000000000000",
                {.byte_order = std::endian::little, .long_double = LongDouble::x87});
   bool value = false;
   unpack(c_bool, 1, from_hex("00010000"), {&value, 1}, {.representation = {{.bool_size = 4}}});
