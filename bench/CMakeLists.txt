@@ -17,11 +17,11 @@ target_link_libraries(weft_measure PUBLIC weft::weft PRIVATE fmt::fmt)
 add_subdirectory(workloads)
 
 if(WEFT_BUILD_CLI)
-  add_executable(weft_demo EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/examples/demo.cpp)
+  add_executable(weft_demo ${PROJECT_SOURCE_DIR}/examples/demo.cpp)
   target_link_libraries(weft_demo PRIVATE weft_measure fmt::fmt)
   weft_hand_loop_flags(weft_demo "${WEFT_BENCH_HAND_FLAGS}")
 endif()
 
 if(WEFT_BUILD_BENCH)
-  add_subdirectory(suites EXCLUDE_FROM_ALL)
+  add_subdirectory(suites)
 endif()

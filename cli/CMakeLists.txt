@@ -3,6 +3,7 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 add_executable(weft_cli
+  bench.cpp
   explain.cpp
   file.cpp
   input.cpp
@@ -17,7 +18,7 @@ add_executable(weft_cli
 )
 set_target_properties(weft_cli PROPERTIES OUTPUT_NAME weft)
 target_link_libraries(weft_cli PRIVATE
-  weft::weft CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+  weft::weft weft_workloads_portable CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 
 # Nothing in these two is hot, and their libraries take long to optimise.
 set_source_files_properties(main.cpp json.cpp PROPERTIES COMPILE_OPTIONS -O0)

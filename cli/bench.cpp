@@ -45,7 +45,7 @@ void require_room(const Type& type, Count count) {
   const auto packed = static_cast<double>(packed_size(type, count));
   // Each buffer, its expected bytes and the limit's copy of it, and the list of segments.
   const double needed =
-      3 * (memory + packed) + static_cast<double>(segment_count(type, count)) * sizeof(iovec);
+      3 * (memory + packed) + static_cast<double>(segment_count(type, count)) * sizeof(ByteRange);
   const double allowed =
       static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE)) / 2;
   if (needed > allowed) {
@@ -57,17 +57,23 @@ void require_room(const Type& type, Count count) {
   }
 }
 
-/// Each segment's address is its offset from the lowest data byte.
-std::vector<iovec> list_segments(const Type& type, Count count) {
-  std::vector<iovec> list(segment_count(type, count));
-  segments(type, count, reinterpret_cast<const void*>(-type.span(count).first), 0, list);
+struct Segment {
+  Count offset;  ///< From the lowest data byte.
+  Count length;
+};
+
+std::vector<Segment> list_segments(const Type& type, Count count) {
+  std::vector<Segment> list;
+  list.reserve(segment_count(type, count));
+  for_each_segment(type, count, [&list, lowest = type.span(count).first](ByteRange segment) {
+    list.push_back({segment.first - lowest, segment.size()});
+  });
   return list;
 }
 
 template <Direction Way>
-void move_segments(std::span<const iovec> list, const std::byte* from, std::byte* to) {
-  for (const auto [address, length] : list) {
-    const auto offset = reinterpret_cast<std::uintptr_t>(address);
+void move_segments(std::span<const Segment> list, const std::byte* from, std::byte* to) {
+  for (const auto [offset, length] : list) {
     if constexpr (Way == Direction::pack) {
       std::memcpy(to, from + offset, length);
       to += length;
@@ -79,7 +85,7 @@ void move_segments(std::span<const iovec> list, const std::byte* from, std::byte
 }
 
 template <Direction Way>
-Table::Row time_direction(const Type& type, Count count, std::span<const iovec> list) {
+Table::Row time_direction(const Type& type, Count count, std::span<const Segment> list) {
   const ByteRange span = type.span(count);
   const Count packed = packed_size(type, count);
   constexpr bool packing = Way == Direction::pack;
@@ -104,7 +110,7 @@ std::string time_type(const Type& type, Count count) {
     throw std::runtime_error(fmt::format("TYPE with --count {} holds no data to time", count));
   }
   require_room(type, count);
-  const std::vector<iovec> list = list_segments(type, count);
+  const std::vector<Segment> list = list_segments(type, count);
   Table table({{"", Table::Align::left},
                {"weft ns"},
                {"GB/s"},

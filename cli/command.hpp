@@ -44,6 +44,7 @@ Command explain_command();
 Command pack_command();
 Command unpack_command();
 Command match_command();
+Command bench_command();
 Command types_command();
 
 }  // namespace weft::cli

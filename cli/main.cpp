@@ -10,8 +10,8 @@ namespace weft::cli {
 namespace {
 
 std::vector<Command> all_commands() {
-  std::vector<Command> commands = {explain_command(), pack_command(), unpack_command(),
-                                   match_command(), types_command()};
+  std::vector<Command> commands = {explain_command(), pack_command(),  unpack_command(),
+                                   match_command(),   bench_command(), types_command()};
   return commands;
 }
 

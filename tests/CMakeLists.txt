@@ -34,3 +34,7 @@ if(WEFT_BUILD_CLI)
   add_subdirectory(cli)
 endif()
 add_subdirectory(ops)
+
+if(WEFT_BUILD_BENCH)
+  add_subdirectory(bench)
+endif()

@@ -63,27 +63,30 @@ Effort Trial::effort(Effort usual) const {
   return usual;
 }
 
+void for_each_segment(const Type& type, Count count, const std::function<void(ByteRange)>& visit) {
+  std::array<iovec, 256> batch;
+  const void* origin = batch.data();  // Any address serves, as nothing is read from it.
+  for (Count position = 0; position < type.size() * count;) {
+    const SegmentBatch listed = segments(type, count, origin, position, batch);
+    for (const auto [address, length] : std::span(batch).first(listed.segments)) {
+      const auto first = static_cast<Count>(reinterpret_cast<std::uintptr_t>(address) -
+                                            reinterpret_cast<std::uintptr_t>(origin));
+      visit({first, first + static_cast<Count>(length)});
+    }
+    position += listed.bytes;
+  }
+}
+
 Count limit_bytes(const Type& type, Count count) {
   const ByteRange span = type.span(count);
   const Count first_line = span.first >> 6;
   std::vector<bool> holds_data((span.end >> 6) - first_line + 1);
-  const Count packed = type.size() * count;
-  std::array<iovec, 256> batch;
-  Count lines = 0;
-  for (Count position = 0; position < packed;) {
-    // From a null base, an address is a displacement.
-    const SegmentBatch listed = segments(type, count, nullptr, position, batch);
-    for (const iovec& segment : std::span(batch).first(listed.segments)) {
-      const auto first = reinterpret_cast<std::intptr_t>(segment.iov_base);
-      const Count last = first + static_cast<Count>(segment.iov_len) - 1;
-      for (Count line = first >> 6; line <= last >> 6; ++line) {
-        lines += holds_data[line - first_line] ? 0 : 1;
-        holds_data[line - first_line] = true;
-      }
+  for_each_segment(type, count, [&](ByteRange segment) {
+    for (Count line = segment.first >> 6; line <= (segment.end - 1) >> 6; ++line) {
+      holds_data[line - first_line] = true;
     }
-    position += listed.bytes;
-  }
-  return (64 * lines + packed) / 2;
+  });
+  return (64 * std::count(holds_data.begin(), holds_data.end(), true) + type.size() * count) / 2;
 }
 
 }  // namespace weft::bench

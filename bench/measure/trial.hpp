@@ -62,6 +62,9 @@ class Trial {
   std::vector<Contender> contenders_;
 };
 
+/// Calls `visit` with the displacements of each segment of `count` items, in packed order.
+void for_each_segment(const Type& type, Count count, const std::function<void(ByteRange)>& visit);
+
 /// Half of (64 times the cache lines that hold data, plus the packed bytes).
 Count limit_bytes(const Type& type, Count count);
 

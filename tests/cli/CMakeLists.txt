@@ -1,5 +1,5 @@
 find_package(Python3 3.9 REQUIRED)
-foreach(name usage_test report_test transfer_test large_test)
+foreach(name bench_test usage_test report_test transfer_test large_test)
   add_test(NAME cli_${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}.py)
   set_tests_properties(cli_${name} PROPERTIES ENVIRONMENT WEFT=$<TARGET_FILE:weft_cli> TIMEOUT 300)
 endforeach()
