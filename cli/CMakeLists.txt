@@ -18,7 +18,7 @@ add_executable(weft_cli
 )
 set_target_properties(weft_cli PROPERTIES OUTPUT_NAME weft)
 target_link_libraries(weft_cli PRIVATE
-  weft::weft weft_workloads_portable CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+  weft::weft weft_workloads_portable CLI11::CLI11 fmt::fmt-header-only nlohmann_json::nlohmann_json)
 
 # Nothing in these two is hot, and their libraries take long to optimise.
 set_source_files_properties(main.cpp json.cpp PROPERTIES COMPILE_OPTIONS -O0)

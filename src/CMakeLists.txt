@@ -23,7 +23,8 @@ add_library(weft::weft ALIAS weft)
 add_library(weft::weft_static ALIAS weft_static)
 foreach(library weft weft_static)
   target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-  target_compile_features(${library} INTERFACE cxx_std_20)
+  # CMake refuses a C++ feature in a project that has enabled only C.
+  target_compile_features(${library} INTERFACE $<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_20>)
 endforeach()
 
 set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)

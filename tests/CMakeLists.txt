@@ -1,4 +1,8 @@
-find_package(GTest REQUIRED)
+if(WEFT_GOOGLETEST_SOURCE)
+  include(GoogleTestFromSource)
+else()
+  find_package(GTest REQUIRED)
+endif()
 find_package(fmt REQUIRED)
 
 # Tests are many and small, so they take longer to compile than to run.
