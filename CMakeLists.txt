@@ -57,3 +57,7 @@ endif()
 if(WEFT_BUILD_TESTS)
   add_subdirectory(tests)
 endif()
+
+if(WEFT_BUILD_FUZZERS)
+  add_subdirectory(tests/fuzz)
+endif()

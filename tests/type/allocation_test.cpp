@@ -94,6 +94,10 @@ TEST(AllocationFailure, WhileBuilding) {
   });
 }
 
+TEST(AllocationFailure, WhilePlanning) {
+  expect_clean_failures([] { prepare(parse(all_constructors)); });
+}
+
 TEST(AllocationFailure, WhileTakingApartAndLoading) {
   const Type type = parse(all_constructors);
   expect_clean_failures([&] {
