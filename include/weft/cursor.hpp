@@ -54,7 +54,7 @@ class WEFT_API Cursor {
 
  private:
   Type type_;
-  alignas(std::max_align_t) std::array<std::byte, 368> state_;
+  alignas(std::max_align_t) std::array<std::byte, 496> state_;
 };
 
 class WEFT_API PackCursor : public Cursor {

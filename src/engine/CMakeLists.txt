@@ -18,6 +18,7 @@ target_sources(weft_objects PRIVATE
   recode.cpp
   reduce.cpp
   segments.cpp
+  swapped_items.cpp
   trace.cpp
   walk.cpp
 )

@@ -5,6 +5,7 @@
 #include <limits>
 #include <string>
 
+#include "engine/swapped_items.hpp"
 #include "engine/tiles.hpp"
 #include "type/checked.hpp"
 
@@ -36,6 +37,12 @@ Converter::Converter(const TypeNode& node, Count count, const Representation& re
     fail(ErrorCode::overflow, "count is {}, and the converted size overflows 64 bits", count);
   }
   size_ = static_cast<Count>(size);
+}
+
+void Converter::prepare(const Items& items, Direction way) {
+  if (root_ != nullptr && recoder_.only_reorders(*root_)) {
+    swapped_ = swapped_items(items, *root_, way);
+  }
 }
 
 Converter::Element Converter::element_at(Count position) const noexcept {
@@ -156,9 +163,9 @@ void Converter::pack(const Items& items, ByteRange range, std::byte* packed, int
     return;
   }
   const Cutter cutter(root_);
-  if (root_ == nullptr) {
-    cutter.share(range, threads, [&](ByteRange share) {
-      items.gather(share, packed + (share.first - range.first));
+  if (root_ == nullptr || (swapped_ && range.size() >= tuning.swapping_kernels_from)) {
+    Cutter(nullptr).share(range, threads, [&](ByteRange share) {
+      (swapped_ ? *swapped_ : items).gather(share, packed + (share.first - range.first));
     });
     return;
   }
@@ -167,11 +174,17 @@ void Converter::pack(const Items& items, ByteRange range, std::byte* packed, int
     check_fit(items, pieces.touched, threads);
   }
   pack_part(items, pieces.head, packed);
+  // The gather then hides the wait for the packed buffer's cache lines.
+  const bool in_place =
+      recoder_.only_reorders(*root_) && root_->scalar_size != 0 && items.single_run() == nullptr;
   cutter.share(pieces.whole, threads, [&](ByteRange share) {
     Tile tile;
     cutter.for_each_tile(share, [&](ByteRange part) {
-      recoder_.encode(*root_, part, dense_bytes(items, part, tile),
-                      packed + (recoder_.position_of(*root_, part.first) - range.first));
+      std::byte* const out = packed + (recoder_.position_of(*root_, part.first) - range.first);
+      if (in_place) {
+        items.gather(part, out);
+      }
+      recoder_.encode(*root_, part, in_place ? out : dense_bytes(items, part, tile), out);
     });
   });
   pack_part(items, pieces.tail, packed + (pieces.tail.first - range.first));
@@ -181,6 +194,10 @@ void Converter::unpack(const Items& items, ByteRange range, const std::byte* pac
                        const Reducer& reducer, int threads) const noexcept {
   if (root_ == nullptr) {
     reducer.unpack(items, range, packed, threads);
+    return;
+  }
+  if (swapped_ && reducer.is(Op::replace) && range.size() >= tuning.swapping_kernels_from) {
+    reducer.unpack(*swapped_, range, packed, threads);
     return;
   }
   if (range.size() == 0 || reducer.is(Op::no_op)) {
@@ -209,10 +226,11 @@ Count converted_size(const TypeNode& node, Count count, const Representation& re
 }
 
 Count pack_converted(const Items& items, Buffer packed, const Options& options) {
-  const Converter converter(items.node(), items.count(), *options.representation);
+  Converter converter(items.node(), items.count(), *options.representation);
   const ByteRange range = options.range.value_or(ByteRange{0, converter.size()});
   check_range(range, converter.size());
   check_threads(options.threads);
+  converter.prepare(items, packing);
   converter.pack(items, range, packed_bytes(packed, range.size()), options.threads);
   return range.size();
 }
@@ -220,7 +238,7 @@ Count pack_converted(const Items& items, Buffer packed, const Options& options) 
 Count unpack_converted(const Items& items, ConstBuffer packed, Reduction reduction,
                        const Options& options) {
   const Reducer reducer(items.node(), reduction);
-  const Converter converter(items.node(), items.count(), *options.representation);
+  Converter converter(items.node(), items.count(), *options.representation);
   const ByteRange range = options.range.value_or(ByteRange{0, converter.size()});
   check_range(range, converter.size());
   check_threads(options.threads);
@@ -228,6 +246,7 @@ Count unpack_converted(const Items& items, ConstBuffer packed, Reduction reducti
     refuse_split(range, converter.value_split_at(range.first, reducer));
     refuse_split(range, converter.value_split_at(range.end, reducer));
   }
+  converter.prepare(items, unpacking);
   converter.unpack(items, range, packed_bytes(packed, range.size()), reducer, options.threads);
   return range.size();
 }

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 
 #include "engine/items.hpp"
 #include "engine/recode.hpp"
 #include "engine/reduce.hpp"
+#include "kernels/routine.hpp"
 #include "weft/pack.hpp"
 
 // Packing for another representation. Ranges count bytes of the converted stream.
@@ -19,6 +21,9 @@ class Converter {
   Converter(const TypeNode& node, Count count, const Representation& representation);
 
   [[nodiscard]] Count size() const noexcept { return size_; }
+
+  /// Looks for a faster way to move these items, which later calls must be for. It may allocate.
+  void prepare(const Items& items, Direction way);
 
   /// The value that a cut at `position` would split and that unpacking needs whole, or an empty
   /// range.
@@ -44,6 +49,7 @@ class Converter {
   Recoder recoder_;
   const Symbol* root_ = nullptr;  ///< Null if the representation changes nothing.
   Count size_;
+  std::optional<Items> swapped_;  ///< Moving these is all the conversion there is.
 };
 
 Count converted_size(const TypeNode& node, Count count, const Representation& representation);

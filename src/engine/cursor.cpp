@@ -22,6 +22,7 @@ struct CursorState {
         size(items.size()) {
     if (representation) {
       size = converter.emplace(items.node(), count, *representation).size();
+      converter->prepare(items, unpacks ? unpacking : packing);
     }
   }
 

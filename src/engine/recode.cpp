@@ -41,7 +41,7 @@ class Recoder::FieldRecoder {
 
   [[nodiscard]] bool take(const Field& field) const noexcept {
     const Symbol& symbol = *field.symbol;
-    if (!recoder_.narrows(symbol) && !recoder_.recomputes(symbol)) {
+    if (recoder_.only_reorders(symbol)) {
       return reorder(field);
     }
     if (!symbol.is_basic()) {
@@ -218,7 +218,7 @@ Count Recoder::first_misfit(const Symbol& root, ByteRange range,
 }
 
 Count Recoder::position_of(const Symbol& root, Count native_position) const noexcept {
-  if (!narrows(root) && !recomputes(root)) {
+  if (only_reorders(root)) {
     return native_position;
   }
   return (*this)(locate_element(root, in_bytes, native_position).before);

@@ -29,14 +29,17 @@ class Recoder {
   [[nodiscard]] bool narrows(const Symbol& symbol) const noexcept;
   /// Whether some value is computed anew, so that its bytes do not simply carry over.
   [[nodiscard]] bool recomputes(const Symbol& symbol) const noexcept;
+  [[nodiscard]] bool only_reorders(const Symbol& symbol) const noexcept {
+    return !narrows(symbol) && !recomputes(symbol);
+  }
   [[nodiscard]] bool changes(const Symbol& symbol) const noexcept {
-    return (swaps() && symbol.widest_scalar > 1) || narrows(symbol) || recomputes(symbol);
+    return (swaps() && symbol.widest_scalar > 1) || !only_reorders(symbol);
   }
 
   /// The byte of the converted stream at which the element at `native_position` starts.
   [[nodiscard]] Count position_of(const Symbol& root, Count native_position) const noexcept;
 
-  /// Each buffer holds just `range`.
+  /// Each buffer holds just `range`. They may be the same if scalars of one width are reordered.
   void encode(const Symbol& root, ByteRange range, const std::byte* values,
               std::byte* packed) const noexcept {
     recode(root, range, true, values, packed);

@@ -34,6 +34,8 @@ struct Tuning {
   Count dense_row_values = 8;
   /// From this length, mixed structs change byte order by shuffles and not member by member.
   Count mirror_bytes = 96;
+  /// From this length, it is worth a second plan that changes byte order while it moves.
+  Count swapping_kernels_from = 4096;
 
   /// The least work that is worth a thread.
   Count bytes_per_thread = Count{1} << 18;

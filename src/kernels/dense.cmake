@@ -2,7 +2,7 @@
 # of complex numbers in spite of -ffp-contract=off, and results would depend on the instruction set.
 function(weft_dense_source source)
   target_sources(weft_objects PRIVATE ${source})
-  set(flags -ffp-contract=off -fno-tree-vectorize -fno-tree-slp-vectorize ${ARGN})
+  set(flags -falign-loops=32 -ffp-contract=off -fno-tree-vectorize -fno-tree-slp-vectorize ${ARGN})
   set_source_files_properties(${source} TARGET_DIRECTORY weft_objects
                               PROPERTIES COMPILE_OPTIONS "${flags}")
 endfunction()

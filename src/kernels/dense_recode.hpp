@@ -148,17 +148,21 @@ constexpr Bytes own_indices(std::integer_sequence<int, Lane...> /*lanes*/) noexc
   return Bytes{static_cast<std::uint8_t>(0x70 + reach + Lane % 16)...};
 }
 
+constexpr int two_lanes_on(int lane) { return lane + 2; }
+
 void mirror(const std::byte* in, std::byte* out, Count bytes, Mirror table) noexcept {
   const auto singly = [=](Count first, Count end, Count phase) {
     for (Count at = first; at < end; ++at) {
       out[at] = in[at + table.distances[phase++]];
     }
   };
-  const auto vector = [=](Count at, Count phase) {
+  const auto pick = [=](Count at, Count phase, Bytes low, Bytes high) {
     const Bytes indices = load<Bytes>(table.distances + phase) +
                           own_indices(std::make_integer_sequence<int, vector_bytes>{});
-    store(out + at, look_up(load<Bytes>(in + at - reach), indices) |
-                        look_up(load<Bytes>(in + at + reach), indices ^ 0x80));
+    store(out + at, look_up(low, indices) | look_up(high, indices ^ 0x80));
+  };
+  const auto vector = [=](Count at, Count phase) {
+    pick(at, phase, load<Bytes>(in + at - reach), load<Bytes>(in + at + reach));
   };
   const Count last = bytes - reach - vector_bytes;
   if (last < reach) {
@@ -176,10 +180,15 @@ void mirror(const std::byte* in, std::byte* out, Count bytes, Mirror table) noex
     phase += done;
     phase -= phase >= table.period ? table.period : 0;
   };
-  while (at + 3 * vector_bytes <= last) {
+  // The second window is cut from this vector and the next: unaligned loads are the bottleneck.
+  using Words = Vector<std::uint64_t, vector_bytes>;
+  auto low = load<Words>(in + (at < last ? at : last) - reach);
+  while (at + 4 * vector_bytes <= last) {
 #pragma GCC unroll 4
     for (Count part = 0; part < 4 * vector_bytes; part += vector_bytes) {
-      vector(at + part, phase + part);
+      const auto next = load<Words>(in + at + part + vector_bytes - reach);
+      pick(at + part, phase + part, (Bytes)low, (Bytes)shuffle<two_lanes_on>(low, next));
+      low = next;
     }
     advance(4 * vector_bytes);
   }
