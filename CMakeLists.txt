@@ -24,8 +24,10 @@ if(WEFT_BUILD_TESTS OR WEFT_BUILD_FUZZERS OR WEFT_BUILD_EXAMPLES)
 endif()
 
 add_subdirectory(src)
+add_subdirectory(mpi)
 
 if(WEFT_BUILD_MPI)
+  add_subdirectory(preload)
 endif()
 
 if(WEFT_BUILD_CLI)

@@ -4,6 +4,7 @@ find_package(nlohmann_json REQUIRED)
 
 add_executable(weft_cli
   bench.cpp
+  abi.cpp
   explain.cpp
   file.cpp
   input.cpp
@@ -12,6 +13,7 @@ add_executable(weft_cli
   match.cpp
   pack.cpp
   progress.cpp
+  run.cpp
   transfer.cpp
   types.cpp
   unpack.cpp
@@ -19,6 +21,10 @@ add_executable(weft_cli
 set_target_properties(weft_cli PROPERTIES OUTPUT_NAME weft)
 target_link_libraries(weft_cli PRIVATE
   weft::weft weft_workloads_portable CLI11::CLI11 fmt::fmt-header-only nlohmann_json::nlohmann_json)
+
+file(RELATIVE_PATH libdir_from_bindir ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_source_files_properties(run.cpp PROPERTIES
+  COMPILE_DEFINITIONS WEFT_LIBDIR_FROM_BINDIR="${libdir_from_bindir}")
 
 # Nothing in these two is hot, and their libraries take long to optimise.
 set_source_files_properties(main.cpp json.cpp PROPERTIES COMPILE_OPTIONS -O0)

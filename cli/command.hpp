@@ -46,5 +46,6 @@ Command unpack_command();
 Command match_command();
 Command bench_command();
 Command types_command();
+Command run_command();
 
 }  // namespace weft::cli

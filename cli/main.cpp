@@ -11,7 +11,8 @@ namespace {
 
 std::vector<Command> all_commands() {
   std::vector<Command> commands = {explain_command(), pack_command(),  unpack_command(),
-                                   match_command(),   bench_command(), types_command()};
+                                   match_command(),   bench_command(), types_command(),
+                                   run_command()};
   return commands;
 }
 

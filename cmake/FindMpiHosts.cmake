@@ -88,9 +88,10 @@ endforeach()
 if(MpiHosts_mpich_LAUNCHER)
   list(APPEND MpiHosts_mpich_LAUNCHER -launcher fork -hosts localhost -localhost 127.0.0.1)
 endif()
-set(MpiHosts_mpich_ENVIRONMENT UCX_TLS=self,sm FI_PROVIDER=tcp FI_TCP_IFACE=lo)
+# Without -gl, hwloc tries to connect to X servers in every process.
+set(MpiHosts_mpich_ENVIRONMENT HWLOC_COMPONENTS=-gl UCX_TLS=self,sm FI_PROVIDER=tcp FI_TCP_IFACE=lo)
 # Containers run as root and have fewer cores than ranks, and Open MPI refuses both by default.
-set(MpiHosts_openmpi_ENVIRONMENT
+set(MpiHosts_openmpi_ENVIRONMENT HWLOC_COMPONENTS=-gl
     OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_oob_tcp_if_include=lo
     OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1)
 if(MpiHosts_openmpi_LAUNCHER)

@@ -1,0 +1,55 @@
+find_package(fmt REQUIRED)
+find_package(MpiHosts)
+if(NOT MpiHosts)
+  return()
+endif()
+
+# The parts that need no mpi.h, compiled once.
+add_library(weft_preload_common OBJECT
+  devices.cpp
+  profile.cpp
+  settings.cpp
+  staging.cpp
+  symbols.cpp
+)
+target_include_directories(weft_preload_common PUBLIC . ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(weft_preload_common PUBLIC fmt::fmt-header-only ${CMAKE_DL_LIBS})
+
+# Takes the place of the library's one file with OpenMP, whose runtime a program must not get.
+add_library(weft_preload_serial OBJECT ${PROJECT_SOURCE_DIR}/src/engine/parallel.cpp)
+target_include_directories(weft_preload_serial PRIVATE
+  ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(weft_preload_serial PRIVATE fmt::fmt-header-only)
+
+foreach(host IN LISTS MpiHosts)
+  set(library weft_preload_${host})
+  add_library(${library} SHARED
+    check.cpp
+    collectives.cpp
+    completion.cpp
+    decode.cpp
+    exchange.cpp
+    items.cpp
+    pack.cpp
+    peers.cpp
+    point_to_point.cpp
+    policy.cpp
+    requests.cpp
+    runtime.cpp
+    type_cache.cpp
+  )
+  # The archive alone, without the shared runtimes that the target would bring.
+  target_link_libraries(${library} PRIVATE
+    weft_preload_common $<TARGET_FILE:weft_static> MpiHosts::${host}_headers)
+  target_sources(${library} PRIVATE $<TARGET_OBJECTS:weft_preload_serial>)
+  add_dependencies(${library} weft_static)
+  # It goes into other people's programs, which may need a newer C++ runtime than the system's.
+  # It stays loaded, because the host holds its callbacks.
+  target_link_options(${library} PRIVATE -static-libstdc++
+    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
+    LINKER:--as-needed LINKER:--gc-sections LINKER:-z,nodelete)
+  set_property(TARGET ${library} APPEND PROPERTY LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+  if(WEFT_INSTALL)
+    install(TARGETS ${library})
+  endif()
+endforeach()

@@ -1,0 +1,84 @@
+#include "check.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <climits>
+#include <mutex>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "runtime.hpp"
+#include "settings.hpp"
+#include "weft/explain.hpp"
+#include "weft/properties.hpp"
+
+namespace weft::preload {
+namespace {
+
+/// Says it once for each type and `topic`.
+void report(const Type& type, std::string_view topic, std::string_view text) {
+  static constinit std::mutex mutex;
+  static auto& reported = *new std::set<std::pair<std::string, std::string>>;
+  const std::string notation = profile::short_notation(type);
+  const std::lock_guard lock(mutex);
+  if (!reported.emplace(notation, topic).second) {
+    return;
+  }
+  const std::string finding = fmt::format("{}: {}", notation, text);
+  say(fmt::format("check on rank {}: {}", host.rank, finding));
+  if (settings.profile != nullptr) {
+    profile::add_finding(finding);
+  }
+}
+
+}  // namespace
+
+// Bytes that the host skips, such as a long double's padding, keep weft's value and so are equal.
+void check_pack(const KnownType& known, const void* memory, Count count, void* packed) noexcept
+    try {
+  const Count size = count * known.size;
+  if (size > INT_MAX) {
+    report(known.type, "unchecked", "a pack of 2 GiB or more was not compared with the host's");
+    return;
+  }
+  const auto* bytes = static_cast<const unsigned char*>(packed);
+  const std::vector<unsigned char> ours(bytes, bytes + size);
+  int position = 0;
+  WEFT_HOST(Pack)(memory, static_cast<int>(count), known.handle, packed, static_cast<int>(size),
+                  &position, MPI_COMM_SELF);
+  const auto [our_byte, host_byte] = std::mismatch(ours.begin(), ours.end(), bytes);
+  if (our_byte != ours.end()) {
+    report(
+        known.type, "mismatch",
+        fmt::format("mismatch at packed byte {} for a count of {}: weft has {:#04x} and the host "
+                    "{:#04x}. The host's bytes are used",
+                    our_byte - ours.begin(), count, *our_byte, *host_byte));
+  }
+} catch (const std::exception& error) {
+  say(error.what());
+}
+
+void check_receive(KnownType& known, Count count) noexcept try {
+  if (count > known.checked_count) {
+    known.checked_count = count;
+    if (overlaps_exactly(known.type, count)) {
+      report(
+          known.type, "overlap",
+          fmt::format("entries overlap in a receive with a count of {}, which MPI forbids", count));
+    }
+  }
+} catch (const std::exception& error) {
+  say(error.what());
+}
+
+void check_portability(const Type& type) {
+  for (const std::string& warning : type.is_null() ? std::vector<std::string>() : warnings(type)) {
+    if (warning.starts_with("The MPIs disagree")) {
+      report(type, warning, "its extent or layout is not portable. " + warning);
+    }
+  }
+}
+
+}  // namespace weft::preload

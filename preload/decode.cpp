@@ -1,0 +1,116 @@
+#include "decode.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <limits>
+
+#include "check.hpp"
+#include "settings.hpp"
+#include "weft/error.hpp"
+#include "weft/mpi.hpp"
+#include "weft/pack.hpp"
+#include "weft/properties.hpp"
+#include "weft/segments.hpp"
+
+namespace weft::preload {
+namespace {
+
+constexpr Count any_count = std::numeric_limits<Count>::max();
+
+/// Far past any real address, and far enough from 2^63 for sums over a collective's blocks.
+constexpr Count max_bytes = Count{1} << 56U;
+
+TypeFacts facts_of(const Type& type) {
+  TypeFacts facts;
+  facts.type = type;
+  facts.size = type.size();
+  facts.extent = type.extent();
+  const auto is_real = [](Count bytes) { return bytes > -max_bytes && bytes < max_bytes; };
+  if (is_real(facts.extent) && is_real(type.true_lb()) && is_real(type.true_ub())) {
+    facts.max_count = max_bytes / std::max({facts.size, std::abs(facts.extent), Count{1}});
+  }
+  prepare(type);
+  facts.contiguous_up_to = facts.size == 0 || is_gap_free(type) ? any_count
+                           : is_contiguous(type)                ? 1
+                                                                : 0;
+  facts.segments = segment_count(type, 1);
+  const std::vector<ElementCount> elements = type.element_counts();
+  facts.element = elements.size() == 1 ? mpi_predefined(elements[0].type) : MPI_DATATYPE_NULL;
+  facts.mixed = facts.element == MPI_DATATYPE_NULL || !is_handle(facts.element);
+  facts.elements = facts.mixed ? facts.size : elements[0].count;
+  if (facts.mixed) {
+    facts.element = MPI_PACKED;
+  }
+  return facts;
+}
+
+/// The type as the program wrote it, or null.
+Type as_written(MPI_Datatype datatype) {
+  try {
+    return detail::from_mpi(*weft_mpi_this_host(), &datatype, detail::BoundsRule::standard);
+  } catch (const Error&) {
+    return {};
+  }
+}
+
+}  // namespace
+
+bool is_handle(MPI_Datatype datatype) noexcept {
+#ifdef OPEN_MPI
+  return datatype != nullptr && datatype != MPI_DATATYPE_NULL;
+#else
+  // The top two bits say where the object is kept, and the next four what it is.
+  const auto bits = static_cast<unsigned>(datatype);
+  return bits >> 30U != 0 && (bits & 0x3c000000U) == static_cast<unsigned>(MPI_DATATYPE_NULL);
+#endif
+}
+
+bool is_predefined(MPI_Datatype datatype) noexcept {
+  MPI_Count lengths[4] = {};
+  int combiner = 0;
+  weft_mpi_envelope(datatype, lengths, &combiner);
+  return combiner == MPI_COMBINER_NAMED;
+}
+
+// MPI has no query for this, and the commit may have been hidden. Packing nothing tells.
+bool is_committed(MPI_Datatype datatype) noexcept {
+  MPI_Errhandler handler = MPI_ERRHANDLER_NULL;
+  WEFT_HOST(Comm_get_errhandler)(MPI_COMM_SELF, &handler);
+  WEFT_HOST(Comm_set_errhandler)(MPI_COMM_SELF, MPI_ERRORS_RETURN);
+  char byte = 0;
+  int position = 0;
+  const int error = WEFT_HOST(Pack)(&byte, 0, datatype, &byte, 1, &position, MPI_COMM_SELF);
+  WEFT_HOST(Comm_set_errhandler)(MPI_COMM_SELF, handler);
+  WEFT_HOST(Errhandler_free)(&handler);
+  return error == MPI_SUCCESS;
+}
+
+TypeFacts decode(MPI_Datatype datatype) {
+  if (settings.check) {
+    check_portability(as_written(datatype));
+  }
+  TypeFacts facts;
+  try {
+    facts = facts_of(
+        detail::from_mpi(*weft_mpi_this_host(), &datatype, detail::BoundsRule::host_exactly));
+    if (settings.profile != nullptr && facts.contiguous_up_to != any_count) {
+      facts.row = &profile::row_for(facts.type, "");
+    }
+  } catch (const Error& error) {
+    MPI_Count size = 0;
+    WEFT_HOST(Type_size_x)(datatype, &size);
+    facts.size = size;
+    facts.max_count = max_bytes / std::max<Count>(size, 1);
+    if (settings.profile != nullptr) {
+      facts.row = &profile::row_for(as_written(datatype), error.what());
+    }
+  }
+  return facts;
+}
+
+TypeFacts basic_facts(Predefined predefined, MPI_Datatype datatype) {
+  const Count size = info(predefined).size;
+  return {any_count, predefined, size, size, max_bytes / size, 1, datatype, 1};
+}
+
+}  // namespace weft::preload

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include "host.hpp"
+#include "requests.hpp"
+#include "runtime.hpp"
+#include "weft/export.h"
+
+// The exported MPI functions. Each takes its arguments as whole machine words, which is how the
+// 64-bit ABIs pass integers and pointers alike. So under an MPI of the other ABI, whose handles
+// have another width, a call still reaches the host unharmed.
+namespace weft::preload {
+
+using Word = std::uintptr_t;
+
+template <typename T>
+T from_word(Word word) noexcept {
+  if constexpr (std::is_pointer_v<T>) {
+    return reinterpret_cast<T>(word);
+  } else {
+    return static_cast<T>(word);
+  }
+}
+
+template <SymbolName name, typename Signature>
+struct Entry;
+
+template <SymbolName name, typename... Parameters>
+struct Entry<name, int(Parameters...)> {
+  template <typename Body, typename... Words>
+  [[gnu::always_inline]] static int enter(Body body, Words... words) {
+    void* next = symbol_address<name>.load(std::memory_order_relaxed);
+    if (next == nullptr || !running.load(std::memory_order_acquire)) [[unlikely]] {
+      return enter_cold(body, words...);
+    }
+    return run(body, next, words...);
+  }
+
+ private:
+  template <typename Body, typename... Words>
+  [[gnu::always_inline]] static int run(Body body, void* next, Words... words) {
+    const int error =
+        body(reinterpret_cast<int (*)(Parameters...)>(next), from_word<Parameters>(words)...);
+    deliver_freed_receives();
+    return error;
+  }
+
+  template <typename Body, typename... Words>
+  [[gnu::noinline, gnu::cold]] static int enter_cold(Body body, Words... words) {
+    void* next = host_symbol<name>();
+    if (next == nullptr) {
+      return MPI_ERR_UNSUPPORTED_OPERATION;
+    }
+    return start() ? run(body, next, words...)
+                   : reinterpret_cast<int (*)(Words...)>(next)(words...);
+  }
+};
+
+}  // namespace weft::preload
+
+/// Exports the MPI function `name`, which has `arity` parameters. It calls `body` with the next
+/// library's function of that name, and then the arguments.
+#define WEFT_ENTRY(name, arity, body) WEFT_ENTRY_LIKE(name, name, arity, body)
+
+/// The same for a function that mpi.h may lack, with the parameters of `model`.
+#define WEFT_ENTRY_LIKE(name, model, arity, body)                                 \
+  extern "C" WEFT_API int weft_entry_##name(WEFT_WORDS_##arity(Word)) asm(#name); \
+  int weft_entry_##name(WEFT_WORDS_##arity(Word)) {                               \
+    const auto call = [](auto... arguments) { return body(arguments...); };       \
+    return [&](auto... words) {                                                   \
+      return Entry<#name, decltype(model)>::enter(call, words...);                \
+    }(WEFT_WORDS_##arity());                                                      \
+  }
+
+/// The function and, where mpi.h has it, its large-count twin.
+#if MPI_VERSION >= 4
+#define WEFT_ENTRIES(name, arity, body) \
+  WEFT_ENTRY(name, arity, body) WEFT_ENTRY(name##_c, arity, body)
+#else
+#define WEFT_ENTRIES(name, arity, body) WEFT_ENTRY(name, arity, body)
+#endif
+
+#define WEFT_WORDS_0(T)
+#define WEFT_WORDS_1(T) T a
+#define WEFT_WORDS_2(T) WEFT_WORDS_1(T), T b
+#define WEFT_WORDS_3(T) WEFT_WORDS_2(T), T c
+#define WEFT_WORDS_4(T) WEFT_WORDS_3(T), T d
+#define WEFT_WORDS_5(T) WEFT_WORDS_4(T), T e
+#define WEFT_WORDS_6(T) WEFT_WORDS_5(T), T f
+#define WEFT_WORDS_7(T) WEFT_WORDS_6(T), T g
+#define WEFT_WORDS_8(T) WEFT_WORDS_7(T), T h
+#define WEFT_WORDS_9(T) WEFT_WORDS_8(T), T i
+#define WEFT_WORDS_10(T) WEFT_WORDS_9(T), T j
+#define WEFT_WORDS_11(T) WEFT_WORDS_10(T), T k
+#define WEFT_WORDS_12(T) WEFT_WORDS_11(T), T l

@@ -1,0 +1,250 @@
+// Sends and receives. One message of the program's is one of the host's, with the same peer, tag,
+// communicator and mode; only the buffer, the count and the type change.
+#include <limits>
+#include <new>
+
+#include "check.hpp"
+#include "entry.hpp"
+#include "items.hpp"
+#include "requests.hpp"
+
+namespace weft::preload {
+namespace {
+
+Reason peer_veto(int peer) noexcept {
+  return peer == MPI_PROC_NULL ? Reason::null_process : Reason::none;
+}
+
+/// The packed form of one buffer.
+class Message final : public Pending {
+ public:
+  /// If weft takes the buffer, packs it for a send and puts the host's arguments in its place.
+  template <typename Void, typename Size>
+  bool stage(Call& call, Void*& buffer, Size& count, MPI_Datatype& datatype, Reason veto) noexcept {
+    constexpr Use use = std::is_const_v<Void> ? Use::send : Use::receive;
+    const KnownType* known =
+        prepare(call, use, buffer, count, datatype, veto, std::numeric_limits<Size>::max());
+    if (known == nullptr) {
+      return false;
+    }
+    if constexpr (use == Use::send) {
+      pack_items(*known, buffer, count, staging_.data());
+    } else {
+      receive_into(*known, buffer, count);
+    }
+    buffer = staging_.data();
+    count = static_cast<Size>(count * known->elements);
+    datatype = known->element;
+    return true;
+  }
+
+  void receive_into(const KnownType& known, void* memory, Count count) noexcept {
+    destination_ = Destination(known, memory, count);
+    receives = true;
+  }
+
+  /// Runs a blocking receive. After an error the bytes are in doubt, and none is unpacked: on
+  /// truncation MPICH reports bytes that it never wrote.
+  int receive(MPI_Status* status, auto call) {
+    MPI_Status own;
+    status = status == MPI_STATUS_IGNORE ? &own : status;
+    const int error = call(status);
+    if (error == MPI_SUCCESS) {
+      deliver(*status);
+    }
+    return error;
+  }
+
+ private:
+  [[gnu::noinline]] const KnownType* prepare(Call& call, Use use, const void* memory, Count count,
+                                             MPI_Datatype datatype, Reason veto,
+                                             Count max_elements) noexcept {
+    KnownType* known = find_type(datatype);
+    if (known == nullptr || count <= known->contiguous_up_to) {
+      return nullptr;
+    }
+    Reason reason = judge(*known, memory, count, use, veto);
+    if (reason == Reason::none && count * known->elements > max_elements) {
+      reason = Reason::too_large;
+    }
+    if (reason == Reason::none) {
+      staging_ = find_staging(count * known->size);
+      reason = staging_ ? Reason::none : Reason::no_memory;
+    }
+    return call.decide(*known, count, use, reason) ? known : nullptr;
+  }
+
+  void unpack(const MPI_Status& status) noexcept override {
+    destination_.fill(staging_.data(), status);
+  }
+
+  Staging staging_;
+  Destination destination_;
+};
+
+/// Whether the call is for the host alone, with nothing to count. This is all that calls with
+/// contiguous types, and the first use of any type, have to pay.
+inline bool skip(MPI_Datatype datatype, Count count) noexcept {
+  const KnownType* known = find_type(datatype);
+  return known == nullptr || count <= known->contiguous_up_to;
+}
+
+int send(auto next, const void* buffer, auto count, MPI_Datatype datatype, int peer, int tag,
+         MPI_Comm comm) {
+  if (skip(datatype, count)) {
+    return next(buffer, count, datatype, peer, tag, comm);
+  }
+  Call call;
+  Message message;
+  message.stage(call, buffer, count, datatype, peer_veto(peer));
+  return next(buffer, count, datatype, peer, tag, comm);
+}
+
+/// A blocking receive, whose `post` takes the buffer, the count, the type and the status.
+int receive(void* buffer, auto count, MPI_Datatype datatype, Reason veto, MPI_Status* status,
+            auto post) {
+  if (skip(datatype, count)) {
+    return post(buffer, count, datatype, status);
+  }
+  Call call;
+  Message message;
+  if (!message.stage(call, buffer, count, datatype, veto)) {
+    return post(buffer, count, datatype, status);
+  }
+  return message.receive(status,
+                         [&](MPI_Status* out) { return post(buffer, count, datatype, out); });
+}
+
+/// A nonblocking send or receive, whose `post` takes the buffer, the count and the type.
+template <typename Void>
+int start_request(Void* buffer, auto count, MPI_Datatype datatype, Reason veto,
+                  const MPI_Request* request, auto post) {
+  if (skip(datatype, count)) {
+    return post(buffer, count, datatype);
+  }
+  constexpr bool is_send = std::is_const_v<Void>;
+  if (!is_send && veto == Reason::none) {
+    veto = objection_to_late_delivery();
+  }
+  Call call;
+  std::unique_ptr<Message> message(new (std::nothrow) Message);
+  const bool staged = message != nullptr && message->stage(call, buffer, count, datatype, veto);
+  const int error = post(buffer, count, datatype);
+  if (staged && error == MPI_SUCCESS && !(is_send && is_complete(*request))) {
+    track(*request, std::move(message));
+  }
+  return error;
+}
+
+int recv(auto next, void* buffer, auto count, MPI_Datatype datatype, int peer, int tag,
+         MPI_Comm comm, MPI_Status* status) {
+  return receive(buffer, count, datatype, peer_veto(peer), status,
+                 [&](void* data, auto size, MPI_Datatype type, MPI_Status* out) {
+                   return next(data, size, type, peer, tag, comm, out);
+                 });
+}
+
+int isend_or_irecv(auto next, auto* buffer, auto count, MPI_Datatype datatype, int peer, int tag,
+                   MPI_Comm comm, MPI_Request* request) {
+  return start_request(buffer, count, datatype, peer_veto(peer), request,
+                       [&](auto... data) { return next(data..., peer, tag, comm, request); });
+}
+
+Reason message_veto(const MPI_Message* message) noexcept {
+  return message == nullptr || *message == MPI_MESSAGE_NULL ? Reason::invalid_call
+         : *message == MPI_MESSAGE_NO_PROC                  ? Reason::null_process
+                                                            : Reason::none;
+}
+
+int mrecv(auto next, void* buffer, auto count, MPI_Datatype datatype, MPI_Message* message,
+          MPI_Status* status) {
+  return receive(buffer, count, datatype, message_veto(message), status,
+                 [&](void* data, auto size, MPI_Datatype type, MPI_Status* out) {
+                   return next(data, size, type, message, out);
+                 });
+}
+
+int imrecv(auto next, void* buffer, auto count, MPI_Datatype datatype, MPI_Message* message,
+           MPI_Request* request) {
+  return start_request(buffer, count, datatype, message_veto(message), request,
+                       [&](auto... data) { return next(data..., message, request); });
+}
+
+int sendrecv(auto next, const void* send_buffer, auto send_count, MPI_Datatype send_type,
+             int target, int send_tag, void* buffer, auto count, MPI_Datatype datatype, int source,
+             int tag, MPI_Comm comm, MPI_Status* status) {
+  const auto post = [&](MPI_Status* out) {
+    return next(send_buffer, send_count, send_type, target, send_tag, buffer, count, datatype,
+                source, tag, comm, out);
+  };
+  if (is_plain(send_type, send_count) && is_plain(datatype, count)) {
+    return post(status);
+  }
+  Call call;
+  Message outgoing;
+  Message incoming;
+  outgoing.stage(call, send_buffer, send_count, send_type, peer_veto(target));
+  return incoming.stage(call, buffer, count, datatype, peer_veto(source))
+             ? incoming.receive(status, post)
+             : post(status);
+}
+
+int sendrecv_replace(auto next, void* buffer, auto count, MPI_Datatype datatype, int target,
+                     int send_tag, int source, int tag, MPI_Comm comm, MPI_Status* status) {
+  KnownType* known = find_type(datatype);
+  const Count items = count;
+  const void* data = buffer;
+  const auto post = [&](MPI_Status* out) {
+    return next(const_cast<void*>(data), count, datatype, target, send_tag, source, tag, comm, out);
+  };
+  if (known == nullptr || items <= known->contiguous_up_to) {
+    return post(status);
+  }
+  Call call;
+  Message message;
+  if (!message.stage(call, data, count, datatype,
+                     target == MPI_PROC_NULL ? peer_veto(source) : Reason::none)) {
+    return post(status);
+  }
+  if (settings.check) {
+    check_receive(*known, items);
+  }
+  message.receive_into(*known, buffer, items);
+  return message.receive(status, post);
+}
+
+/// A call that is always the host's, and is here for the profile and the check.
+template <Reason reason, typename Void>
+int leave(auto next, Void* buffer, auto count, MPI_Datatype datatype, auto... rest) {
+  if (settings.profile != nullptr || settings.check) {
+    if (KnownType* known = find_type(datatype)) {
+      Call().decide(*known, count, std::is_const_v<Void> ? Use::send : Use::receive, reason);
+    }
+  }
+  return next(buffer, count, datatype, rest...);
+}
+
+}  // namespace
+
+WEFT_ENTRIES(MPI_Send, 6, send)
+WEFT_ENTRIES(MPI_Ssend, 6, send)
+WEFT_ENTRIES(MPI_Rsend, 6, send)
+WEFT_ENTRIES(MPI_Isend, 7, isend_or_irecv)
+WEFT_ENTRIES(MPI_Issend, 7, isend_or_irecv)
+WEFT_ENTRIES(MPI_Irsend, 7, isend_or_irecv)
+WEFT_ENTRIES(MPI_Recv, 7, recv)
+WEFT_ENTRIES(MPI_Irecv, 7, isend_or_irecv)
+WEFT_ENTRIES(MPI_Mrecv, 5, mrecv)
+WEFT_ENTRIES(MPI_Imrecv, 5, imrecv)
+WEFT_ENTRIES(MPI_Sendrecv, 12, sendrecv)
+WEFT_ENTRIES(MPI_Sendrecv_replace, 9, sendrecv_replace)
+
+WEFT_ENTRIES(MPI_Bsend, 6, leave<Reason::buffered_send>)
+WEFT_ENTRIES(MPI_Ibsend, 7, leave<Reason::buffered_send>)
+WEFT_ENTRIES(MPI_Send_init, 7, leave<Reason::persistent_request>)
+WEFT_ENTRIES(MPI_Ssend_init, 7, leave<Reason::persistent_request>)
+WEFT_ENTRIES(MPI_Rsend_init, 7, leave<Reason::persistent_request>)
+WEFT_ENTRIES(MPI_Bsend_init, 7, leave<Reason::persistent_request>)
+WEFT_ENTRIES(MPI_Recv_init, 7, leave<Reason::persistent_request>)
+
+}  // namespace weft::preload

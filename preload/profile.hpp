@@ -1,0 +1,35 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+#include <string_view>
+
+#include "reason.hpp"
+#include "weft/count.hpp"
+#include "weft/type.hpp"
+
+// What WEFT_PROFILE reports. Nothing here is called without it.
+namespace weft::preload::profile {
+
+/// The figures of one type, however many handles it had. It lives for ever.
+struct Row;
+
+/// `problem` says why weft cannot use the type, if so; `type` may then be null.
+Row& row_for(const Type& type, std::string_view problem);
+
+/// One use of the row's type, for `count` items. Reason::none means that weft moves them.
+void count_use(Row& row, const Type& type, Count count, Count bytes, Reason reason) noexcept;
+void add_time(Row& row, std::chrono::nanoseconds time) noexcept;
+
+/// One MPI call, which may use several types.
+void count_call(bool handled) noexcept;
+
+void add_finding(const std::string& text);
+
+/// Writes the report, the first time that it is called.
+void write(int rank, std::string_view host) noexcept;
+
+/// The notation in one line, with the middle left out if it is long.
+std::string short_notation(const Type& type);
+
+}  // namespace weft::preload::profile

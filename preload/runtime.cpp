@@ -1,0 +1,146 @@
+#include "runtime.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "devices.hpp"
+#include "entry.hpp"
+#include "profile.hpp"
+#include "requests.hpp"
+#include "settings.hpp"
+#include "type_cache.hpp"
+
+#if __has_include(<opal_config.h>)
+#include <opal_config.h>
+#endif
+
+namespace weft::preload {
+
+constinit Host host;
+constinit std::atomic<bool> running{false};
+
+namespace {
+
+#ifdef OPEN_MPI
+constexpr std::string_view own_abi = "openmpi";
+#else
+constexpr std::string_view own_abi = "mpich";
+#endif
+
+constinit std::atomic<pid_t> started_in{0};
+
+bool has_own_abi() {
+  const std::string_view abi = find_variable("ompi_mpi_comm_world") != nullptr ? "openmpi"
+                               : find_function("MPIR_Dup_fn") != nullptr       ? "mpich"
+                                                                               : "";
+  if (abi.empty()) {
+    say("this program's MPI has neither Open MPI's ABI nor MPICH's, so it runs without weft");
+  } else if (abi != own_abi && !is_loaded({fmt::format("libweft_preload_{}", abi)})) {
+    say(fmt::format(
+        "wrong ABI: libweft_preload_{0}.so does not fit this program's MPI, so it runs without "
+        "weft. Preload libweft_preload_{1}.so, or use 'weft run --abi {1}'",
+        own_abi, abi));
+  }
+  return abi == own_abi;
+}
+
+bool mpi_is_live() {
+  int initialised = 0;
+  int finalised = 0;
+  WEFT_HOST(Initialized)(&initialised);
+  WEFT_HOST(Finalized)(&finalised);
+  return initialised != 0 && finalised == 0;
+}
+
+/// "Open MPI v4.1.4", "MPICH Version: 4.0.2", "Intel(R) MPI Library 2021.17 for Linux* OS"
+std::string library_version() {
+  std::vector<char> text(MPI_MAX_LIBRARY_VERSION_STRING);
+  int length = 0;
+  WEFT_HOST(Get_library_version)(text.data(), &length);
+  std::string name;
+  for (const char* c = text.data(); *c != '\0' && *c != '\n' && *c != ','; ++c) {
+    if (*c > ' ' && *c <= '~') {
+      name += *c;
+    } else if (!name.ends_with(' ')) {
+      name += ' ';
+    }
+  }
+  return name;
+}
+
+// MPICH 4.0 over UCX reports truncation when a fragment of plain bytes ends inside an element.
+// Only hosts that have passed the test count as safe.
+bool takes_packed_for_mixed(const std::string& name) {
+  constexpr std::string_view mpich = "MPICH Version: ";
+  return own_abi == "openmpi" ||
+         (name.starts_with(mpich) && std::strtol(&name[mpich.size()], nullptr, 10) >= 5);
+}
+
+// Fortran bindings and tools complete requests through the PMPI_ names, which this library
+// defines too. Bindings that are inside the MPI library itself may reach them directly.
+bool completions_seen() {
+  return std::ranges::all_of(completion_calls, is_ours) &&
+         !defined_together("PMPI_Init", "pmpi_wait_");
+}
+
+void describe_host() {
+  const std::string& name = *new std::string(library_version());
+  host.name = name;
+  WEFT_HOST(Comm_rank)(MPI_COMM_WORLD, &host.rank);
+#if defined(OPEN_MPI) && OPAL_ENABLE_HETEROGENEOUS_SUPPORT
+  host.heterogeneous = true;
+#endif
+  host.may_have_devices = look_for_devices();
+  host.takes_packed_for_mixed = takes_packed_for_mixed(name);
+  host.completions_seen = completions_seen();
+}
+
+// Also for a program that ends without MPI_Finalize, but not for a child that it forked.
+[[gnu::destructor]] void write_profile() noexcept {
+  if (started_in == getpid() && settings.profile != nullptr) {
+    profile::write(host.rank, host.name);
+  }
+}
+
+int finalize(int (*next)()) {
+  finish_freed_requests();
+  free_item_types();
+  write_profile();
+  // Callbacks on MPI_COMM_SELF may still communicate, and complete staged requests.
+  const int error = next();
+  running = false;
+  return error;
+}
+
+}  // namespace
+
+bool start() noexcept {
+  static constinit std::mutex mutex;
+  try {
+    static const bool fits = has_own_abi();
+    if (!fits || !mpi_is_live()) {
+      return false;
+    }
+    const std::lock_guard lock(mutex);
+    if (started_in.exchange(getpid()) == 0) {
+      read_settings();
+      describe_host();
+      start_type_cache();
+      running.store(true, std::memory_order_release);
+    }
+  } catch (const std::exception& error) {
+    say(error.what());
+  }
+  return running;
+}
+
+WEFT_ENTRY(MPI_Finalize, 0, finalize)
+WEFT_ENTRY(PMPI_Finalize, 0, finalize)
+
+}  // namespace weft::preload

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <atomic>
+#include <string_view>
+
+#include "host.hpp"
+
+// The library's life: it starts at the first call that it sees while MPI is initialised.
+namespace weft::preload {
+
+/// What weft knows of the MPI under it.
+struct Host {
+  std::string_view name;  ///< With its version.
+  int rank = 0;           ///< In MPI_COMM_WORLD.
+  bool heterogeneous = false;
+  bool may_have_devices = false;
+  /// Whether a plain receive of a type of mixed elements takes a message sent as MPI_PACKED.
+  bool takes_packed_for_mixed = false;
+  /// Whether every call that can complete a request comes through this library.
+  bool completions_seen = false;
+};
+
+/// Valid once `running` is set.
+extern constinit Host host;
+extern constinit std::atomic<bool> running;
+
+/// False if calls must go to the host untouched: MPI is not initialised, or has the other ABI.
+bool start() noexcept;
+
+}  // namespace weft::preload

@@ -1,0 +1,78 @@
+#include "settings.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <filesystem>
+#include <string>
+
+namespace weft::preload {
+
+constinit Settings settings;
+
+namespace {
+
+/// The variable in lower case, without white space around it. Empty if it is not set.
+std::string read_word(const char* name) {
+  const char* value = std::getenv(name);
+  std::string word = value != nullptr ? value : "";
+  word.erase(word.find_last_not_of(" \t\r\n") + 1);
+  word.erase(0, word.find_first_not_of(" \t\r\n"));
+  std::ranges::transform(word, word.begin(), [](unsigned char c) { return std::tolower(c); });
+  return word;
+}
+
+void ignore(const char* name, const char* expected) {
+  say(fmt::format("ignoring {}={}: it must be {}", name, std::getenv(name), expected));
+}
+
+}  // namespace
+
+bool read_flag(const char* name) {
+  const std::string word = read_word(name);
+  if (word == "1" || word == "yes" || word == "true" || word == "on") {
+    return true;
+  }
+  if (!word.empty() && word != "0" && word != "no" && word != "false" && word != "off") {
+    ignore(name, "1 or 0");
+  }
+  return false;
+}
+
+void read_settings() {
+  if (const char* profile = std::getenv("WEFT_PROFILE"); profile != nullptr && *profile != '\0') {
+    // The program may change its directory before it ends.
+    settings.profile =
+        std::strcmp(profile, "-") == 0 ? "-" : strdup(std::filesystem::absolute(profile).c_str());
+  }
+  settings.check = read_flag("WEFT_CHECK");
+  settings.all_ranks = read_flag("WEFT_ALL_RANKS");
+
+  const std::string policy = read_word("WEFT_POLICY");
+  settings.always = policy == "always" || settings.check;
+  if (!policy.empty() && policy != "always" && policy != "auto") {
+    ignore("WEFT_POLICY", "always or auto");
+  }
+
+  if (const std::string limit = read_word("WEFT_STAGING_MIB"); !limit.empty()) {
+    std::uint32_t mebibytes = 0;
+    const auto [end, error] = std::from_chars(limit.data(), limit.data() + limit.size(), mebibytes);
+    if (error == std::errc() && *end == '\0') {
+      settings.staging_limit = std::size_t{mebibytes} << 20U;
+    } else {
+      ignore("WEFT_STAGING_MIB", "a whole number of MiB");
+    }
+  }
+}
+
+void say(std::string_view text) noexcept {
+  std::fprintf(stderr, "weft: %.*s\n", static_cast<int>(text.size()), text.data());
+}
+
+}  // namespace weft::preload

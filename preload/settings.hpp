@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+namespace weft::preload {
+
+/// The environment variables.
+struct Settings {
+  const char* profile = nullptr;  ///< WEFT_PROFILE: a folder for JSON, or "-" for text.
+  bool always = false;            ///< WEFT_POLICY=always, which WEFT_CHECK implies.
+  bool check = false;             ///< WEFT_CHECK
+  bool all_ranks = false;         ///< WEFT_ALL_RANKS
+  std::size_t staging_limit = std::size_t{256} << 20U;  ///< WEFT_STAGING_MIB, in bytes.
+};
+
+/// Set once, before weft handles its first call.
+extern constinit Settings settings;
+
+/// A value that makes no sense is reported and ignored.
+void read_settings();
+
+/// Whether the variable says 1, yes, true or on.
+bool read_flag(const char* name);
+
+/// Writes "weft: TEXT" to standard error in one piece, so that ranks do not interleave.
+void say(std::string_view text) noexcept;
+
+}  // namespace weft::preload

@@ -1,0 +1,126 @@
+#include "symbols.hpp"
+
+#include <dlfcn.h>
+#include <link.h>
+
+#include <algorithm>
+#include <array>
+#include <climits>
+#include <cstring>
+
+namespace weft::preload {
+namespace {
+
+/// Calls `visit` for each loaded object until it returns true. It must not load anything.
+template <typename Visit>
+bool any_object(Visit visit) noexcept {
+  const auto callback = [](dl_phdr_info* object, std::size_t /*size*/, void* context) -> int {
+    return (*static_cast<Visit*>(context))(*object) ? 1 : 0;
+  };
+  return dl_iterate_phdr(callback, &visit) != 0;
+}
+
+const void* object_of(const void* address) noexcept {
+  Dl_info found{};
+  return address != nullptr && dladdr(address, &found) != 0 ? found.dli_fbase : nullptr;
+}
+
+Dl_info this_library() noexcept {
+  Dl_info found{};
+  dladdr(reinterpret_cast<const void*>(&this_library), &found);
+  return found;
+}
+
+std::string_view file_name(std::string_view path) noexcept {
+  return path.substr(path.rfind('/') + 1);
+}
+
+/// In this library, or in its twin for the other ABI.
+bool in_weft(const void* address) noexcept {
+  Dl_info found{};
+  return address != nullptr && dladdr(address, &found) != 0 &&
+         (found.dli_fbase == this_library().dli_fbase ||
+          file_name(found.dli_fname).starts_with("libweft_preload_"));
+}
+
+/// A failed lookup must not show up in the program's next dlerror.
+void* look_up(void* scope, const char* name) noexcept {
+  void* address = dlsym(scope, name);
+  if (address == nullptr) {
+    dlerror();
+  }
+  return address;
+}
+
+/// Looks in the libraries after this one, also in those loaded with RTLD_LOCAL. The one that has
+/// the symbol stays loaded.
+void* find_later(const char* name) noexcept {
+  std::array<char, PATH_MAX> path{};
+  const auto copy_path = [&](int index) {
+    return any_object([&](const dl_phdr_info& object) {
+      if (index-- != 0) {
+        return false;
+      }
+      std::strncpy(path.data(), object.dlpi_name, path.size() - 1);
+      return true;
+    });
+  };
+  const std::string_view own_path = this_library().dli_fname;
+  bool later = false;
+  for (int index = 0; copy_path(index); ++index) {
+    if (!later) {
+      later = own_path == path.data();
+      continue;
+    }
+    void* library = dlopen(path.data(), RTLD_LAZY | RTLD_NOLOAD);
+    if (library == nullptr) {
+      dlerror();
+      continue;
+    }
+    void* address = look_up(library, name);
+    if (address != nullptr && !in_weft(address)) {
+      return address;
+    }
+    dlclose(library);
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+void* find_function(const char* name) noexcept {
+  void* address = look_up(RTLD_NEXT, name);
+  return address != nullptr ? address : find_later(name);
+}
+
+void* find_variable(const char* name) noexcept {
+  void* address = look_up(RTLD_DEFAULT, name);
+  return address != nullptr ? address : find_later(name);
+}
+
+bool is_ours(const char* name) noexcept {
+  return in_weft(look_up(dlopen(nullptr, RTLD_LAZY), name));
+}
+
+bool defined_together(const char* first, const char* second) noexcept {
+  return object_of(find_function(first)) == object_of(find_function(second));
+}
+
+bool is_loaded(std::initializer_list<std::string_view> prefixes) noexcept {
+  return any_object([&](const dl_phdr_info& object) {
+    const std::string_view file = file_name(object.dlpi_name);
+    return std::ranges::any_of(prefixes,
+                               [&](std::string_view prefix) { return file.starts_with(prefix); });
+  });
+}
+
+unsigned long long load_count() noexcept {
+  unsigned long long count = 0;
+  any_object([&](const dl_phdr_info& object) {
+    count = object.dlpi_adds;
+    return true;
+  });
+  return count;
+}
+
+}  // namespace weft::preload

@@ -1,0 +1,226 @@
+#include "type_cache.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <climits>
+#include <ctime>
+#include <mutex>
+#include <thread>
+#include <unordered_map>
+
+#include "decode.hpp"
+#include "entry.hpp"
+#include "settings.hpp"
+#include "weft/mpi.hpp"
+
+namespace weft::preload {
+
+constinit std::array<std::atomic<KnownType*>, 1U << type_slot_bits> type_slots{};
+
+namespace {
+
+using namespace std::chrono_literals;
+using std::chrono::nanoseconds;
+
+/// The host may hold its own locks when it reports a freed type, so `mutex` is never held across
+/// a call of the host.
+struct Cache {
+  std::mutex mutex;
+  std::unordered_map<MPI_Datatype, KnownType*> types;
+  KnownType* newest = nullptr;  ///< Starts a list of all entries.
+  KnownType* spare = nullptr;
+  int key = MPI_KEYVAL_INVALID;
+};
+constinit Cache* cache = nullptr;
+
+/// Only a hint: handles share counters, and Fortran frees types unseen.
+constinit std::array<std::atomic<unsigned>, 1U << type_slot_bits> use_counts{};
+
+nanoseconds now(clockid_t clock) noexcept {
+  timespec time{};
+  clock_gettime(clock, &time);
+  return std::chrono::seconds(time.tv_sec) + nanoseconds(time.tv_nsec);
+}
+
+/// Many programs make a type for each message, and decoding those never pays. So a type's first
+/// use goes to the host, and decoding gets 1% of the time, of which some can be saved up. Each
+/// further use lets a type borrow more, so that lasting types are not starved by passing ones.
+class DecodeBudget {
+ public:
+  [[nodiscard]] bool allows(unsigned earlier_uses) const noexcept {
+    return earlier_uses > 0 && paid_off_at_.load(std::memory_order_relaxed) <=
+                                   now(CLOCK_MONOTONIC_COARSE) + (earlier_uses - 1) * loan_per_use;
+  }
+
+  void spend(nanoseconds from, nanoseconds to) noexcept {
+    paid_off_at_ = std::max(paid_off_at_.load(), from - savings) + (to - from) * time_per_decoding;
+  }
+
+ private:
+  static constexpr int time_per_decoding = 100;
+  static constexpr nanoseconds savings = 500ms;
+  static constexpr nanoseconds loan_per_use = 1ms;
+  std::atomic<nanoseconds> paid_off_at_{};
+};
+constinit DecodeBudget budget;
+
+std::atomic<unsigned>& use_count(MPI_Datatype datatype) noexcept {
+  return use_counts[slot_of<type_slot_bits>(datatype)];
+}
+
+KnownType* install(KnownType* known, MPI_Datatype datatype) noexcept {
+  type_slots[slot_of<type_slot_bits>(datatype)].store(known, std::memory_order_release);
+  return known;
+}
+
+KnownType* recall(MPI_Datatype datatype) noexcept {
+  const std::lock_guard lock(cache->mutex);
+  const auto found = cache->types.find(datatype);
+  return found != cache->types.end() ? install(found->second, datatype) : nullptr;
+}
+
+void free_item_type(KnownType& known) noexcept {
+  if (MPI_Datatype item = known.item.exchange({})) {
+    WEFT_HOST(Type_free)(&item);
+  }
+}
+
+int on_copy(MPI_Datatype, int, void*, void*, void*, int* copied) {
+  *copied = 0;
+  return MPI_SUCCESS;
+}
+
+/// The host calls this before it reuses the handle. The item type waits for the entry's next use.
+int on_delete(MPI_Datatype, int, void* attribute, void*) {
+  KnownType& known = *static_cast<KnownType*>(attribute);
+  const std::lock_guard lock(cache->mutex);
+  MPI_Datatype datatype = known.handle.exchange(MPI_DATATYPE_NULL);
+  cache->types.erase(datatype);
+  use_count(datatype).store(0, std::memory_order_relaxed);
+  KnownType* expected = &known;
+  type_slots[slot_of<type_slot_bits>(datatype)].compare_exchange_strong(expected, nullptr);
+  known.type = {};
+  known.next_spare = std::exchange(cache->spare, &known);
+  return MPI_SUCCESS;
+}
+
+KnownType* take_spare() {
+  const std::lock_guard lock(cache->mutex);
+  if (cache->spare != nullptr) {
+    return std::exchange(cache->spare, cache->spare->next_spare);
+  }
+  auto* known = new KnownType;
+  known->handle = MPI_DATATYPE_NULL;
+  known->older = std::exchange(cache->newest, known);
+  return known;
+}
+
+KnownType* remember(MPI_Datatype datatype, TypeFacts facts, bool can_be_freed) {
+  KnownType* known = take_spare();
+  free_item_type(*known);
+  static_cast<TypeFacts&>(*known) = std::move(facts);
+  known->fresh = settings.profile != nullptr && !settings.always;
+  known->checked_count = 0;
+  if (can_be_freed && WEFT_HOST(Type_set_attr)(datatype, cache->key, known) != MPI_SUCCESS) {
+    return nullptr;
+  }
+  const std::lock_guard lock(cache->mutex);
+  known->handle.store(datatype, std::memory_order_release);
+  cache->types[datatype] = known;
+  return install(known, datatype);
+}
+
+KnownType* adopt(MPI_Datatype datatype) noexcept try {
+  if (KnownType* known = recall(datatype)) {
+    return known;
+  }
+  const nanoseconds from = now(CLOCK_MONOTONIC);
+  const bool derived = !is_predefined(datatype);
+  KnownType* known =
+      !derived || is_committed(datatype) ? remember(datatype, decode(datatype), derived) : nullptr;
+  budget.spend(from, now(CLOCK_MONOTONIC));
+  return known;
+} catch (const std::exception&) {
+  return nullptr;
+}
+
+int type_free(int (*next)(MPI_Datatype*), MPI_Datatype* datatype) {
+  if (datatype != nullptr) {
+    use_count(*datatype).store(0, std::memory_order_relaxed);
+  }
+  return next(datatype);
+}
+
+}  // namespace
+
+KnownType* learn_type(MPI_Datatype datatype) noexcept {
+  const bool at_once = settings.always || settings.profile != nullptr;
+  if (!at_once) {
+    std::atomic<unsigned>& counter = use_count(datatype);
+    const unsigned earlier_uses = counter.load(std::memory_order_relaxed);
+    counter.store(earlier_uses + 1, std::memory_order_relaxed);
+    if (!budget.allows(earlier_uses)) {
+      return nullptr;
+    }
+  }
+  if (!is_handle(datatype)) {
+    return nullptr;
+  }
+  if (KnownType* known = recall(datatype)) {
+    return known;
+  }
+  // One thread decodes at a time. Rather than wait, and perhaps inside a callback of the host's,
+  // the others go to the host.
+  static constinit std::atomic<bool> busy{false};
+  while (busy.exchange(true, std::memory_order_acquire)) {
+    if (!at_once) {
+      return nullptr;
+    }
+    std::this_thread::yield();
+  }
+  KnownType* known = adopt(datatype);
+  busy.store(false, std::memory_order_release);
+  return known;
+}
+
+MPI_Datatype item_type(KnownType& known) noexcept {
+  MPI_Datatype present = known.item.load();
+  if (present != MPI_Datatype{}) {
+    return present;
+  }
+  MPI_Datatype made = MPI_DATATYPE_NULL;
+  if (known.elements > INT_MAX ||
+      WEFT_HOST(Type_contiguous)(static_cast<int>(known.elements), known.element, &made) !=
+          MPI_SUCCESS ||
+      WEFT_HOST(Type_commit)(&made) != MPI_SUCCESS) {
+    return MPI_DATATYPE_NULL;
+  }
+  if (known.item.compare_exchange_strong(present, made)) {
+    return made;
+  }
+  WEFT_HOST(Type_free)(&made);
+  return present;
+}
+
+void start_type_cache() {
+  cache = new Cache;
+  WEFT_HOST(Type_create_keyval)(on_copy, on_delete, &cache->key, nullptr);
+  for (const PredefinedInfo& row : predefined_table()) {
+    MPI_Datatype datatype = mpi_predefined(row.id);
+    // The sizes of Fortran's types depend on the host's compiler flags.
+    if (row.primitive && row.language != Language::fortran && is_handle(datatype)) {
+      remember(datatype, basic_facts(row.id, datatype), false);
+    }
+  }
+}
+
+// MPICH warns of types that are left at MPI_Finalize.
+void free_item_types() noexcept {
+  for (KnownType* known = cache->newest; known != nullptr; known = known->older) {
+    free_item_type(*known);
+  }
+}
+
+WEFT_ENTRY(MPI_Type_free, 1, type_free)
+
+}  // namespace weft::preload
