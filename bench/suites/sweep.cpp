@@ -19,7 +19,7 @@ double slowness(const Result& result) { return result.ratio("weft", "hand"); }
 
 /// What `weft explain` takes, unless it had to be cut.
 std::string arguments(const Workload& workload) {
-  constexpr std::size_t longest = 200;
+  constexpr std::size_t longest = 300;
   std::string text = to_string(workload.type);
   std::ranges::replace(text, '\n', ' ');
   if (text.size() > longest) {

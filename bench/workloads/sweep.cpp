@@ -91,7 +91,15 @@ Workload ragged(const SizedLoops& hand, int longest, bool sorted) {
     end = offsets[i] + lengths[i];
   }
   const Type type = indexed(lengths, offsets, element(hand.bytes));
-  return {{}, {}, type, 1, hand.loops, {{count}}, std::move(offsets), std::move(lengths)};
+  return {{},
+          {},
+          type,
+          1,
+          hand.loops,
+          {{count}},
+          std::move(offsets),
+          std::move(lengths),
+          find(ragged_memcpy_loops, hand.bytes).loops};
 }
 
 Workload transpose(const SizedLoops& hand, Count rows, Count columns) {

@@ -16,7 +16,7 @@ consteval auto tabulate(Make make) {
   }(std::make_integer_sequence<int, Size>());
 }
 
-template <Int Element>
+template <Int Element, bool ByElement>
 struct Ragged {
   template <Direction Way>
   static void run(From from, To to, const Shape& shape) {
@@ -26,7 +26,15 @@ struct Ragged {
     Int packed = 0;
     for (Int i = 0; i < count; ++i) {
       const Int bytes = lengths[i] * Element;
-      copy<Way>(from, to, offsets[i] * Element, packed, bytes);
+      const Int memory = offsets[i] * Element;
+      if constexpr (ByElement) {
+        for (Int at = 0; at < bytes; at += Element) {
+          Block<Element>::template move<Way>(from, to, memory + at, packed + at);
+          asm("");  // Or the compiler turns the loop into the other form.
+        }
+      } else {
+        copy<Way>(from, to, memory, packed, bytes);
+      }
       packed += bytes;
     }
   }
@@ -96,8 +104,10 @@ constexpr auto elements = tabulate<16 * 6>([]<int I> {
 constexpr auto lists = tabulate<list_sizes.size()>(
     []<int I> { return SizedLoops{list_sizes[I], 0, loops_of<Listed<Block<list_sizes[I]>>>}; });
 
-constexpr auto ragged = tabulate<ragged_sizes.size()>(
-    []<int I> { return SizedLoops{ragged_sizes[I], 0, loops_of<Ragged<ragged_sizes[I]>>}; });
+template <bool ByElement>
+constexpr auto ragged = tabulate<ragged_sizes.size()>([]<int I> {
+  return SizedLoops{ragged_sizes[I], 0, loops_of<Ragged<ragged_sizes[I], ByElement>>};
+});
 
 constexpr auto nested = tabulate<nested_sizes.size()>(
     []<int I> { return SizedLoops{nested_sizes[I], 0, loops_of<Nested<Block<nested_sizes[I]>>>}; });
@@ -124,7 +134,8 @@ constexpr auto structs = tabulate<100>([]<int I> {
 constinit const std::span<const SizedLoops> block_loops = blocks;
 constinit const std::span<const SizedLoops> element_loops = elements;
 constinit const std::span<const SizedLoops> list_loops = lists;
-constinit const std::span<const SizedLoops> ragged_loops = ragged;
+constinit const std::span<const SizedLoops> ragged_loops = ragged<true>;
+constinit const std::span<const SizedLoops> ragged_memcpy_loops = ragged<false>;
 constinit const std::span<const SizedLoops> nested_loops = nested;
 constinit const std::span<const SizedLoops> few_column_loops = few_columns;
 constinit const std::span<const SizedLoops> few_row_loops = few_rows;

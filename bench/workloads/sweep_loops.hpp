@@ -28,6 +28,9 @@ extern const std::span<const SizedLoops> list_loops;
 /// Runs of elements at listed offsets and of listed lengths, both counting elements.
 extern const std::span<const SizedLoops> ragged_loops;
 
+/// The same with a memcpy for each run in place of a loop.
+extern const std::span<const SizedLoops> ragged_memcpy_loops;
+
 /// Two loops with any strides.
 extern const std::span<const SizedLoops> nested_loops;
 
