@@ -19,6 +19,7 @@ void keep_local() {
     setenv(name.c_str(), value.c_str(), 0);
   }
   setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);  // One process needs no daemon.
+  setenv("HWLOC_COMPONENTS", "-gl", 0);               // That plugin looks for X servers.
 }
 
 bool is_preloaded() {
