@@ -105,7 +105,7 @@ Table::Row time_direction(const Type& type, Count count, std::span<const Segment
           ratio_text(time / times.at("limit"))};
 }
 
-std::string time_type(const Type& type, Count count) {
+std::string time_type(const Type& type, Count count) try {
   if (packed_size(type, count) == 0) {
     throw std::runtime_error(fmt::format("TYPE with --count {} holds no data to time", count));
   }
@@ -128,6 +128,11 @@ std::string time_type(const Type& type, Count count) {
       "The loop calls memcpy for each segment. The limit is one memcpy with the same traffic.\n",
       packed_size(type, count), list.size(), kernel_name(type, count), instruction_set(),
       table.text(), overlaps ? "The entries overlap, so unpacking is not timed.\n" : "");
+} catch (const std::bad_alloc&) {
+  throw std::runtime_error(
+      fmt::format("TYPE with --count {} is too large to time: no memory for its span of {} bytes "
+                  "and its {} packed bytes",
+                  count, type.span(count).size(), packed_size(type, count)));
 }
 
 int run_bench(const BenchOptions& options) {

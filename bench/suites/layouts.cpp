@@ -129,6 +129,7 @@ std::string report(std::span<const Result> own, std::vector<Peer> peers, const S
 
 Suite layouts_suite(const Settings& settings) {
   std::vector<Peer> peers;
+  peers.reserve(settings.peer_files.size());
   for (const std::string& path : settings.peer_files) {
     peers.push_back(read_peer(path));
   }

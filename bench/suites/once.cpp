@@ -86,9 +86,9 @@ Suite once_suite(const Settings& settings) {
       {"struct",
        [](auto& lengths, auto& places, auto& types) { return structure(lengths, places, types); }}};
   for (const auto& [constructor, build] : builds) {
-    cases.push_back({{"planning", constructor, "1000000",
-                      [build = build] { return prepare_planning(build, 100'000); }},
-                     ratio_to("a tenth", NAN)});
+    cases.push_back(
+        {{"planning", constructor, "1000000", [build] { return prepare_planning(build, 100'000); }},
+         ratio_to("a tenth", NAN)});
   }
   return judged_suite(
       "list: the figure is weft's time to build, plan, pack and free over the hand loop's.\n"

@@ -219,10 +219,10 @@ void add_misaligned(Cases& cases) {
 
 void add_sizes(Cases& cases) {
   for (const Count bytes : {4 * kib, 16 * kib, 256 * kib, 4 * mib, 128 * mib}) {
-    const auto add = [&](const std::string& shape, std::function<Workload()> make) {
+    const auto add = [&](const char* shape, std::function<Workload()> make) {
       const std::string size =
           bytes < mib ? to_string(bytes / kib) + "KiB" : to_string(bytes / mib) + "MiB";
-      cases.push_back({"sizes", shape + "_in_" + size, std::move(make)});
+      cases.push_back({"sizes", shape + ("_in_" + size), std::move(make)});
     };
     add("3_of_4", [bytes] { return strided(find(element_loops, 3, 4), 4, bytes / 4); });
     add("8_of_16", [bytes] { return strided(find(element_loops, 8, 16), 16, bytes / 16); });

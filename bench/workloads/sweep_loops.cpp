@@ -12,7 +12,9 @@ namespace {
 template <int Size, typename Make>
 consteval auto tabulate(Make make) {
   return [&]<int... I>(std::integer_sequence<int, I...>) {
-    return std::array { make.template operator()<I>()... };
+    return std::array<decltype(make.template operator()<0>()), Size> {
+      make.template operator()<I>()...
+    };
   }(std::make_integer_sequence<int, Size>());
 }
 
