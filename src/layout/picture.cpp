@@ -37,12 +37,14 @@ class Canvas {
       mark(first, end);
       return;
     }
-    const ByteRange near =
+    ByteRange near =
         entries_near(layout_, node, Wide{window_.first} - offset, Wide{window_.end} - offset);
     Count skip = 1;
-    if (node.kind == NodeKind::repeat && cell_bytes_ > 1) {
+    if (node.kind == NodeKind::repeat && node.stride == 0) {
+      near.end = 2;  // A second copy shows the overlap, and more add nothing.
+    } else if (node.kind == NodeKind::repeat) {
       // Copies no more than a cell apart reach the same cells as all of them do.
-      skip = node.stride == 0 ? near.size() : cell_bytes_ / std::abs(node.stride);
+      skip = cell_bytes_ / std::abs(node.stride);
     }
     for (Count i = near.first; i < near.end && visits_left_ >= 0;) {
       paint(layout_.entry(node, i), offset + layout_.entry_offset(node, i));

@@ -2,24 +2,13 @@
 
 #include <immintrin.h>
 
+#include "kernels/avx512/lines.hpp"
 #include "kernels/move_table.hpp"
 
 namespace weft::detail::avx512 {
 namespace {
 
-struct VbmiLines {
-  static __m512i load(Address source) noexcept {
-    return _mm512_loadu_si512(reinterpret_cast<const void*>(source));
-  }
-  static __m512i load(Address source, std::uint64_t mask) noexcept {
-    return _mm512_maskz_loadu_epi8(mask, reinterpret_cast<const void*>(source));
-  }
-  static void store(Address target, __m512i bytes) noexcept {
-    _mm512_storeu_si512(reinterpret_cast<void*>(target), bytes);
-  }
-  static void store(Address target, std::uint64_t mask, __m512i bytes) noexcept {
-    _mm512_mask_storeu_epi8(reinterpret_cast<void*>(target), mask, bytes);
-  }
+struct VbmiLines : Lines {
   static __m512i subtract(__m512i bytes, std::uint8_t value) noexcept {
     return _mm512_sub_epi8(bytes, _mm512_set1_epi8(static_cast<char>(value)));
   }

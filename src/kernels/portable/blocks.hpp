@@ -38,6 +38,18 @@ struct ClassCopier {
   }
 };
 
+/// One masked move serves every short length, so a ragged list has no branches to mispredict.
+template <typename Lines>
+struct MaskCopier {
+  static constexpr int width = line_bytes;
+
+  [[gnu::always_inline]] static void copy_short(Address target, Address source,
+                                                Count length) noexcept {
+    const std::uint64_t mask = ~std::uint64_t{0} >> (line_bytes - length);
+    Lines::store(target, mask, Lines::load(source, mask));
+  }
+};
+
 template <typename Copier>
 [[gnu::always_inline]] inline void copy_run(Address target, Address source, Count length,
                                             Count memcpy_from) noexcept {

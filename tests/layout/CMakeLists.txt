@@ -1,0 +1,1 @@
+weft_add_test(layout_test SOURCES equal_plans_test.cpp queries_test.cpp rewrite_test.cpp)

@@ -1,0 +1,63 @@
+#include <array>
+#include <cstdint>
+
+#include "kernels/portable/blocks.hpp"
+#include "kernels/portable/permutes.hpp"
+#include "kernels/portable/transposes.hpp"
+#include "moves/watched_table.hpp"
+
+namespace weft::test {
+namespace {
+
+using namespace detail;
+
+/// The instructions as Intel's manual defines them. A masked-off byte is not accessed.
+struct ModelLines {
+  using Line = std::array<std::uint8_t, line_bytes>;
+  static constexpr std::uint64_t all = ~std::uint64_t{0};
+
+  template <typename Byte>
+  static Line each(Byte byte) {
+    Line line{};
+    for (unsigned i = 0; i < line_bytes; ++i) {
+      line[i] = static_cast<std::uint8_t>(byte(i));
+    }
+    return line;
+  }
+
+  static Line load(Address source, std::uint64_t mask = all) {
+    return each([&](unsigned i) {
+      return (mask >> i & 1U) != 0 ? detail::load<std::uint8_t>(source + i) : 0;
+    });
+  }
+  static void store(Address target, std::uint64_t mask, const Line& bytes) {
+    for (unsigned i = 0; i < line_bytes; ++i) {
+      if ((mask >> i & 1U) != 0) {
+        detail::store(target + i, bytes[i]);
+      }
+    }
+  }
+  static void store(Address target, const Line& bytes) { store(target, all, bytes); }
+  static Line subtract(const Line& bytes, std::uint8_t value) {
+    return each([&](unsigned i) { return bytes[i] - value; });
+  }
+  static Line permute(const Line& places, const Line& bytes) {
+    return permute(places, bytes, bytes);
+  }
+  static Line permute(const Line& places, const Line& low, const Line& high) {
+    return each([&](unsigned i) { return ((places[i] & 64U) != 0 ? high : low)[places[i] % 64]; });
+  }
+  static Line select_by_top_bit(const Line& places, const Line& clear, const Line& set) {
+    return each([&](unsigned i) { return (places[i] >= 128 ? set : clear)[i]; });
+  }
+};
+
+}  // namespace
+
+void add_modelled_avx512(MoveTable& table) {
+  add_line_permutes<ModelLines>(table);
+  add_blocks<MaskCopier<ModelLines>>(table);
+  add_matrix_kernels<line_bytes>(table);
+}
+
+}  // namespace weft::test

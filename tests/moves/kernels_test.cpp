@@ -1,0 +1,147 @@
+#include <gtest/gtest.h>
+#include <sys/mman.h>
+
+#include <algorithm>
+
+#include "engine/plan.hpp"
+#include "engine/walk.hpp"
+#include "moves/shapes.hpp"
+#include "moves/watched_table.hpp"
+#include "support/generator.hpp"
+#include "support/guarded_buffer.hpp"
+#include "support/property.hpp"
+#include "weft/pack.hpp"
+
+namespace weft::test {
+namespace {
+
+using namespace detail;
+
+/// Makes the pages inside `memory` that hold no data inaccessible while it lives.
+class EmptyPagesClosed {
+ public:
+  EmptyPagesClosed(const GuardedBuffer& memory, std::vector<Count> addresses) {
+    std::ranges::sort(addresses);
+    const auto origin = reinterpret_cast<Address>(memory.origin());
+    const auto page = static_cast<Address>(getpagesize());
+    for (std::size_t i = 1; i < addresses.size() && holes_.size() < 8; ++i) {
+      const Address first = ((origin + addresses[i - 1]) / page + 1) * page;
+      const Address end = (origin + addresses[i]) / page * page;
+      if (first < end) {
+        holes_.emplace_back(reinterpret_cast<std::byte*>(first), end - first);
+      }
+    }
+    protect(PROT_NONE);
+  }
+  ~EmptyPagesClosed() { protect(PROT_READ | PROT_WRITE); }
+
+ private:
+  void protect(int access) const {
+    for (const std::span<std::byte> hole : holes_) {
+      EXPECT_EQ(mprotect(hole.data(), hole.size(), access), 0);
+    }
+  }
+
+  std::vector<std::span<std::byte>> holes_;
+};
+
+/// Packs and unpacks the whole stream and a random range of it, each in buffers of exact size.
+void check_moves(const MoveTable& kernels, const Sample& sample, Random& random) {
+  if (sample.typemap.size == 0 || testing::Test::HasFailure()) {
+    return;
+  }
+  const Plan plan(usable_node(sample.type), kernels);
+  const std::vector<Count> addresses = byte_displacements(sample.typemap);
+  const bool overlapping = overlaps(sample.typemap);
+  const Count cut = random.between(0, sample.typemap.size - 1);
+  for (const ByteRange range : {ByteRange{0, sample.typemap.size},
+                                ByteRange{cut, random.between(cut + 1, sample.typemap.size)}}) {
+    const GuardedBuffer memory(sample.typemap, Placement::random(random));
+    const GuardedBuffer packed(range.size(), Placement::random(random));
+    const auto move = [&](auto walker) {
+      const EmptyPagesClosed closed(memory, addresses);
+      const detail::Entry& entry = plan.entry(sample.count);
+      walker(plan.layout(), *entry.step,
+             reinterpret_cast<Address>(memory.origin()) + entry.displacement, range,
+             reinterpret_cast<Address>(packed.data()));
+    };
+    const auto at = [&](Count position) { return addresses[position] - sample.typemap.true_lb; };
+
+    random.fill(memory.bytes());
+    std::vector<std::byte> wanted(memory.bytes().begin(), memory.bytes().end());
+    move(walk<packing>);
+    for (Count i = range.first; i < range.end; ++i) {
+      if (packed.data()[i - range.first] != wanted[at(i)]) {
+        FAIL() << "packed byte " << i << " of " << range.first << ":" << range.end << ", " << sample;
+      }
+    }
+
+    random.fill(packed.bytes());
+    move(walk<unpacking>);
+    for (Count i = range.first; i < range.end; ++i) {
+      wanted[at(i)] = overlapping ? memory.data()[at(i)] : packed.data()[i - range.first];
+    }
+    ASSERT_TRUE(std::ranges::equal(memory.bytes(), wanted))
+        << "unpacking " << range.first << ":" << range.end << " of " << sample;
+    ASSERT_TRUE(memory.margins_intact() && packed.margins_intact()) << sample;
+  }
+}
+
+void check_every_kernel(const MoveTable& real) {
+  const MoveTable kernels = watched(real);
+  Random seeded(1);
+  for_each_mix_of_widths(seeded, [&](const Shape& shape) {
+    check_moves(kernels, sample_of(shape.type, shape.count), seeded);
+  });
+  for (const auto& [generate, cases] : {std::pair{&short_period, 2500}, std::pair{&blocks, 200},
+                                        std::pair{&ragged_list, 100}, std::pair{&columns, 900}}) {
+    check_property(cases, [&, make = generate](Random& random) {
+      const Shape shape = make(random);
+      check_moves(kernels, sample_of(shape.type, shape.count), random);
+    });
+  }
+  check_property(600, [&](Random& random) {
+    const GeneratorOptions options{.max_entries = 5000,
+                                   .non_overlapping = random.percent(70),
+                                   .long_repeats = random.percent(60)};
+    check_moves(kernels, random_sample(random, options), random);
+  });
+  EXPECT_EQ(unreached_kernels(), std::vector<std::string>{});
+}
+
+TEST(Kernels, AllAreReachedAndMoveTheRightBytesOnly) { check_every_kernel(active_move_table()); }
+
+TEST(Kernels, ThoseForAvx512DoSoOnAModelOfItsInstructions) {
+  if (active_isa() != Isa::generic) {
+    GTEST_SKIP() << "the model runs once, with WEFT_ISA=generic";
+  }
+  MoveTable table = active_move_table();
+  add_modelled_avx512(table);
+  check_every_kernel(table);
+}
+
+TEST(Kernels, ListsThatSpreadPastThirtyTwoBitsWork) {
+  constexpr Count span = (Count{1} << 33) + 4096;
+  void* mapping = mmap(nullptr, span, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  ASSERT_NE(mapping, MAP_FAILED);
+  Random random(3);
+  std::vector<Count> offsets;
+  std::vector<char> values;
+  for (Count i = 0; i < 100; ++i) {
+    offsets.push_back((random.between(0, 8) << 30) + 13 * i + i % 3);
+    values.push_back(static_cast<char>(i + 1));
+  }
+  const Type type = hindexed_block(1, offsets, Predefined::char_);
+  unpack(type, 1, values, mapping);
+  for (std::size_t i = 0; i < offsets.size(); ++i) {
+    EXPECT_EQ(static_cast<char*>(mapping)[offsets[i]], values[i]);
+  }
+  std::vector<char> packed(values.size());
+  pack(type, 1, mapping, packed);
+  EXPECT_EQ(packed, values);
+  munmap(mapping, span);
+}
+
+}  // namespace
+}  // namespace weft::test

@@ -1,0 +1,116 @@
+#include "moves/shapes.hpp"
+
+#include <vector>
+
+#include "weft/constructors.hpp"
+
+namespace weft::test {
+namespace {
+
+/// Made of the largest elements that will do, to keep the oracle's typemap short.
+Type run_of(Count size) {
+  return size % 4 == 0 ? contiguous(size / 4, Predefined::int32_t)
+                       : contiguous(size, Predefined::byte);
+}
+
+Type fields(Random& random, const std::vector<Count>& sizes, Count least_gap, Count most_gap,
+            bool shuffled) {
+  std::vector<std::pair<Count, Count>> placed;
+  Count end = 0;
+  for (const Count size : sizes) {
+    placed.emplace_back(end, size);
+    end += size + random.between(least_gap, most_gap);
+  }
+  if (shuffled) {
+    random.shuffle(placed);
+  }
+  std::vector<Count> offsets;
+  std::vector<Type> types;
+  for (const auto& [offset, size] : placed) {
+    offsets.push_back(offset);
+    types.push_back(run_of(size));
+  }
+  return resized(structure(std::vector<Count>(sizes.size(), 1), offsets, types), 0, end);
+}
+
+Type listed(Random& random, Count count, const Type& item) {
+  std::vector<Count> places;
+  for (Count place = random.between(-50, 50); std::ssize(places) < count;) {
+    places.push_back(place += random.between(1, 3));
+  }
+  random.shuffle(places);
+  return indexed_block(1, places, item);
+}
+
+}  // namespace
+
+void for_each_mix_of_widths(Random& random, const std::function<void(const Shape&)>& visit) {
+  std::vector<Count> widths;
+  const std::function<void(Count)> extend = [&](Count widest) {
+    for (Count width = 1; width <= widest; width *= 2) {
+      widths.push_back(width);
+      // Twice, as fields that happen to be evenly spaced become a loop.
+      for (int turn = 0; turn < 2; ++turn) {
+        const Type item = fields(random, widths, 1, 40, true);
+        visit({item, random.between(2, 11)});
+        visit({listed(random, random.between(65, 72), item)});
+        const Count inner = random.between(5, 9);
+        visit({hvector(random.between(2, 5), inner, inner * item.extent() + 700, item)});
+      }
+      if (widths.size() < 4) {
+        extend(width);
+      }
+      widths.pop_back();
+    }
+  };
+  extend(32);
+}
+
+Shape short_period(Random& random) {
+  std::vector<Count> sizes(random.pick({1, 1, 2, 3, 4, 6, 9, 14}));
+  const Count largest = random.pick({1, 2, 4, 8, 13, 30});
+  for (Count& size : sizes) {
+    size = random.between(1, largest);
+  }
+  Type item = fields(random, sizes, 0, random.pick({1, 3, 8, 20, 60}), random.percent(40));
+  if (random.percent(10)) {
+    item = resized(item, 0, random.between(-item.extent(), item.extent()));
+  }
+  const Count count = random.between(1, 1600) / item.size() + random.between(1, 20);
+  return random.percent(15) ? Shape{listed(random, count, item)} : Shape{item, count};
+}
+
+Shape blocks(Random& random) {
+  const Count size = random.percent(5) ? 4 * random.between(2000, 2100) : random.between(1, 600);
+  const Count gap = random.pick<Count>({1, 5, 64, 4096 - size % 4096});
+  const Type item = resized(run_of(size), 0, (size + gap) * random.pick({1, 1, -1}));
+  if (size < 300 && random.percent(30)) {
+    return {listed(random, random.between(65, 70), item)};
+  }
+  return {item, random.between(2, 7)};
+}
+
+Shape ragged_list(Random& random) {
+  std::vector<Count> sizes(random.pick({2, 5, 40, 150}));
+  const Count largest = random.pick({3, 20, 70, 400});
+  for (Count& size : sizes) {
+    size = random.between(1, largest);
+  }
+  return {fields(random, sizes, 0, 9, random.percent(50)), random.between(1, 2)};
+}
+
+Shape columns(Random& random) {
+  const Count size = random.pick({1, 2, 4, 8, 16, 1, 2, 4, 8, 16, 3, 12, 24});
+  const auto length = [&] { return random.between(2, random.pick({4, 4, 20, 70, 150})); };
+  const Count count = length();
+  const Count rows = std::min(length(), 6000 / count);
+  const Count step = size + (random.percent(15) ? random.between(1, 8) : 0);
+  const Count row_stride = count * step + random.pick<Count>({0, 0, 0, 1, 24, 1024});
+  Type column = hvector(rows, 1, row_stride * random.pick({1, 1, 1, -1}), run_of(size));
+  if (random.percent(15)) {
+    column = hvector(2, 1, rows * row_stride + 8, column);
+  }
+  return {resized(column, 0, step), count};
+}
+
+}  // namespace weft::test

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <functional>
+
+#include "support/random.hpp"
+#include "weft/type.hpp"
+
+// Layouts aimed at the kernels, with long repeats and odd tails.
+namespace weft::test {
+
+struct Shape {
+  Type type;
+  Count count = 1;
+};
+
+/// Structs of one to four fields of every mix of widths: strided, listed, and in two loops.
+void for_each_mix_of_widths(Random& random, const std::function<void(const Shape&)>& visit);
+
+Shape short_period(Random& random);
+Shape blocks(Random& random);
+Shape ragged_list(Random& random);
+Shape columns(Random& random);
+
+}  // namespace weft::test

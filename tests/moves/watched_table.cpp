@@ -1,0 +1,108 @@
+#include "moves/watched_table.hpp"
+
+#include <array>
+#include <utility>
+
+namespace weft::test {
+namespace {
+
+using namespace detail;
+
+struct Watch {
+  std::string slot;
+  Kernel kernel = nullptr;
+  MatrixKernel matrix_kernel = nullptr;
+  bool reached = false;
+};
+std::vector<Watch> watches;
+
+constexpr int most_kernels = 720;
+constexpr int most_matrix_kernels = 40;
+
+/// Which watch each spy serves.
+std::vector<std::size_t> spied;
+std::vector<std::size_t> matrix_spied;
+
+[[gnu::noinline]] void note(int number, const Routine& routine, Address target, Address source,
+                            Count first, Count count) noexcept {
+  Watch& watch = watches[spied[number]];
+  watch.reached |= count > 0;
+  watch.kernel(routine, target, source, first, count);
+}
+
+template <int Number>
+void spy(const Routine& routine, Address target, Address source, Count first,
+         Count count) noexcept {
+  note(Number, routine, target, source, first, count);
+}
+
+template <int Number>
+void matrix_spy(const Matrix& matrix) noexcept {
+  Watch& watch = watches[matrix_spied[Number]];
+  watch.reached = true;
+  watch.matrix_kernel(matrix);
+}
+
+void watch(Kernel& slot, const std::string& name) {
+  static constexpr auto spies = []<int... Numbers>(std::integer_sequence<int, Numbers...>) {
+    return std::array<Kernel, most_kernels>{spy<Numbers>...};
+  }(std::make_integer_sequence<int, most_kernels>{});
+  if (slot != nullptr) {
+    watches.push_back({.slot = name, .kernel = std::exchange(slot, spies.at(spied.size()))});
+    spied.push_back(watches.size() - 1);
+  }
+}
+
+void watch(MatrixKernel& slot, const std::string& name) {
+  static constexpr auto spies = []<int... Numbers>(std::integer_sequence<int, Numbers...>) {
+    return std::array<MatrixKernel, most_matrix_kernels>{matrix_spy<Numbers>...};
+  }(std::make_integer_sequence<int, most_matrix_kernels>{});
+  if (slot != nullptr) {
+    watches.push_back(
+        {.slot = name, .matrix_kernel = std::exchange(slot, spies.at(matrix_spied.size()))});
+    matrix_spied.push_back(watches.size() - 1);
+  }
+}
+
+template <typename Slot, std::size_t Size>
+void watch(Slot (&slots)[Size], const std::string& name) {
+  for (std::size_t i = 0; i < Size; ++i) {
+    watch(slots[i], name + "[" + std::to_string(i) + "]");
+  }
+}
+
+}  // namespace
+
+MoveTable watched(const MoveTable& real) {
+  watches.clear();
+  spied.clear();
+  matrix_spied.clear();
+  MoveTable table = real;
+  // This stops compiling when the table gains a member, which must then be watched too.
+  auto& [widest_move, strided, listed, grid, strided_blocks, listed_blocks, ragged, shuffle, permute,
+         transpose, deinterleave, interleave] = table;
+  watch(strided, "strided");
+  watch(listed, "listed");
+  watch(grid, "grid");
+  watch(strided_blocks, "strided_blocks");
+  watch(listed_blocks, "listed_blocks");
+  watch(ragged, "ragged");
+  watch(shuffle, "shuffle");
+  watch(permute, "permute");
+  watch(transpose, "transpose");
+  watch(deinterleave, "deinterleave");
+  watch(interleave, "interleave");
+  return table;
+}
+
+std::vector<std::string> unreached_kernels() {
+  std::vector<std::string> slots;
+  for (const Watch& watch : watches) {
+    if (!watch.reached) {
+      slots.push_back(watch.slot);
+    }
+  }
+  return slots;
+}
+
+}  // namespace weft::test
