@@ -6,6 +6,7 @@ target_sources(weft_objects PRIVATE
   copy.cpp
   cursor.cpp
   explain.cpp
+  first_use.cpp
   fixed_moves.cpp
   items.cpp
   kernel_names.cpp

@@ -128,10 +128,9 @@ Count fill_store(Shuffle& shuffle, int store, int loads, Count first,
   return first + count;
 }
 
-/// Cycles for a loop turn on a core that loads two vectors, stores one, and starts five
-/// instructions in a cycle.
 double shuffle_cycles(int stores, int loads) noexcept {
-  return std::max({1.0 * stores, 0.5 * stores * loads, (3.0 * stores * loads + 2) / 5});
+  return tuning.turn_cycles +
+         stores * (tuning.shuffle_store_cycles + loads * tuning.shuffle_load_cycles);
 }
 
 std::optional<Method> shuffle(RoutineStore& store, const ShortPeriod& loop) {
@@ -142,22 +141,20 @@ std::optional<Method> shuffle(RoutineStore& store, const ShortPeriod& loop) {
   const std::vector<int> positions =
       source_positions(packing, loop, Count{max_shuffle_stores} * shuffle_bytes);
   Shuffle best;
-  double least_cycles = 0.55 * static_cast<double>(loop.moves);
+  double least_cycles = std::max(1.0, tuning.move_cycles * static_cast<double>(loop.moves));
   for (int loads = 1; loads <= max_shuffle_loads; ++loads) {
     Shuffle trial;
     Count made = 0;
     Count read_end = 0;
     for (int stores = 1; stores <= max_shuffle_stores; ++stores) {
       trial.kernel = store.kernels().shuffle[stores - 1][loads - 1];
-      if (trial.kernel == nullptr) {
-        break;
-      }
       const Count write_end = made + shuffle_bytes;
       made = fill_store(trial, stores - 1, loads, made, positions);
       read_end =
           std::max(read_end, std::ranges::max(trial.load_offsets[stores - 1]) + shuffle_bytes);
       trial.group_units = made / unit.size;
-      if (shuffle_cycles(stores, loads) < least_cycles * static_cast<double>(trial.group_units)) {
+      if (trial.kernel != nullptr &&
+          shuffle_cycles(stores, loads) < least_cycles * static_cast<double>(trial.group_units)) {
         least_cycles = shuffle_cycles(stores, loads) / static_cast<double>(trial.group_units);
         const Count units_written = (write_end + unit.size - 1) / unit.size;
         const Count units_read = (read_end - unit.span() + loop.stride - 1) / loop.stride + 1;
@@ -182,15 +179,32 @@ std::optional<Method> shuffle(RoutineStore& store, const ShortPeriod& loop) {
                 best.least_units};
 }
 
+std::optional<Method> decimate(RoutineStore& store, const ShortPeriod& loop) {
+  const Node& unit = loop.period.unit();
+  const auto size = static_cast<std::uint64_t>(unit.size);
+  if (unit.kind != NodeKind::run || !std::has_single_bit(size) || unit.size >= widest_move ||
+      (loop.stride != 2 * unit.size && loop.stride != 4 * unit.size)) {
+    return std::nullopt;
+  }
+  auto& routine = store.make<BulkRoutine>();
+  routine.kernel = store.kernels().decimate[std::countr_zero(size)][loop.stride / unit.size / 4];
+  routine.rest = loop.plain.routine;
+  routine.least_units = least_units(loop);
+  return Method{&routine, Family::decimate, loop.plain.family, routine.least_units};
+}
+
 }  // namespace
 
 std::optional<Method> pick_bytes(RoutineStore& store, Direction way, const ShortPeriod& loop) {
+  if (const auto method = way == packing ? decimate(store, loop) : std::nullopt) {
+    return method;
+  }
   if (store.kernels().permute[way][0] != nullptr) {
     if (const auto method = permute(store, way, loop)) {
       return method;
     }
   }
-  if (way == packing && store.kernels().shuffle[0][0] != nullptr) {
+  if (way == packing && store.kernels().shuffle[max_shuffle_stores - 1][0] != nullptr) {
     return shuffle(store, loop);
   }
   return std::nullopt;

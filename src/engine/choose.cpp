@@ -77,9 +77,7 @@ class Chooser {
     if (node.kind == NodeKind::repeat && child->node.kind == NodeKind::repeat) {
       for (const Direction way : {packing, unpacking}) {
         Method& method = step.methods[way];
-        if (method.least_units == 0) {
-          method = move_columns(store_, way, layout_, node, method).value_or(method);
-        }
+        method = move_columns(store_, way, layout_, node, method).value_or(method);
       }
     }
     return step;
@@ -133,7 +131,7 @@ class Chooser {
     }
     // A unit that is a loop of its own is better walked in order than cut into passes.
     const bool walk_in_order =
-        !moves.is_one_pass() && unit.kind == NodeKind::repeat && unit.count > max_pass_moves;
+        !moves.is_one_pass(spacing) && unit.kind == NodeKind::repeat && unit.count > max_pass_moves;
     const Method plain = walk_in_order ? for_long_units(way, step) : moves.loop(way, spacing);
     const bool short_period =
         node.kind == NodeKind::repeat && node.stride > 0 &&

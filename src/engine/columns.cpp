@@ -21,6 +21,7 @@ struct Columns : Routine {
   Count plane_stride = 0;
   Count rows = 0;
   Count row_stride = 0;
+  Count band_rows = 0;
   const Routine* band = nullptr;       ///< Null if all rows fit one.
   const Routine* last_band = nullptr;  ///< Null if the bands come out even.
 };
@@ -42,7 +43,8 @@ MatrixChoice choose(const Columns& columns, const Matrix& matrix) noexcept {
   }
   const Count size = columns.element_size;
   const int size_class = std::countr_zero(static_cast<std::uint64_t>(size));
-  if (matrix.columns <= max_interleaved && matrix.source_stride == matrix.columns * size) {
+  if (matrix.columns <= max_interleaved && matrix.source_stride == matrix.columns * size &&
+      columns.tiles->deinterleave[size_class][matrix.columns] != nullptr) {
     return {columns.tiles->deinterleave[size_class][matrix.columns], "deinterleave"};
   }
   if (matrix.rows <= max_interleaved && matrix.target_stride == matrix.rows * size) {
@@ -55,10 +57,10 @@ MatrixChoice choose(const Columns& columns, const Matrix& matrix) noexcept {
 }
 
 void move_bands(const Columns& columns, Address memory, Address packed, Count count) noexcept {
-  for (Count band = 0; band < columns.rows / tuning.band_rows; ++band) {
+  for (Count band = 0; band < columns.rows / columns.band_rows; ++band) {
     run(*columns.band, columns.way, memory, packed, 0, count);
-    memory += Address{tuning.band_rows} * columns.row_stride;
-    packed += tuning.band_rows * columns.element_size;
+    memory += static_cast<Address>(columns.band_rows) * columns.row_stride;
+    packed += columns.band_rows * columns.element_size;
   }
   if (columns.last_band != nullptr) {
     run(*columns.last_band, columns.way, memory, packed, 0, count);
@@ -110,7 +112,9 @@ std::optional<Method> move_columns(RoutineStore& store, Direction way, const Lay
   const bool tiled = element.kind == NodeKind::run && element.size == node.stride &&
                      std::has_single_bit(static_cast<std::uint64_t>(element.size)) &&
                      element.size < Count{1} << matrix_sizes;
-  const bool banded = moves.fits_grid() && rows.count > tuning.band_rows;
+  const Count band_rows =
+      rows.stride % tuning.colliding_stride == 0 ? tuning.colliding_band_rows : tuning.band_rows;
+  const bool banded = moves.fits_grid() && rows.count > band_rows;
   if (!tiled && !banded) {
     return std::nullopt;
   }
@@ -125,11 +129,12 @@ std::optional<Method> move_columns(RoutineStore& store, Direction way, const Lay
   columns.planes = has_planes ? column.count : 1;
   columns.plane_stride = column.stride;
   columns.rows = rows.count;
+  columns.band_rows = band_rows;
   columns.row_stride = rows.stride;
   if (banded) {
     const Sides<Count> across = sides(way, node.stride, column.size);
-    columns.band = &moves.grid(way, tuning.band_rows, rows.stride, across);
-    if (const Count rest = rows.count % tuning.band_rows; rest != 0) {
+    columns.band = &moves.grid(way, columns.band_rows, rows.stride, across);
+    if (const Count rest = rows.count % columns.band_rows; rest != 0) {
       columns.last_band = &moves.grid(way, rest, rows.stride, across);
     }
   }

@@ -14,7 +14,8 @@ namespace weft {
 namespace detail {
 
 struct CursorState {
-  CursorState(const Type& type, Count count, ConstBuffer memory, std::optional<Reduction> reduction,
+  CursorState(const Type& type, Count count, const ConstBuffer& memory,
+              const std::optional<Reduction>& reduction,
               const std::optional<Representation>& representation)
       : items(type, count, memory),
         reducer(items.node(), reduction.value_or(Op::replace)),
@@ -27,7 +28,7 @@ struct CursorState {
   }
 
   /// The bytes of the stream that go with `fragment`, and where it holds them.
-  [[nodiscard]] std::pair<ByteRange, std::byte*> next(ConstBuffer fragment) const {
+  [[nodiscard]] std::pair<ByteRange, std::byte*> next(const ConstBuffer& fragment) const {
     // packed_bytes refuses a buffer whose size or base makes no sense.
     const bool sound = 0 <= fragment.base() && fragment.base() <= fragment.size();
     const Count length = std::min(size - position, sound ? fragment.size() - fragment.base() : 1);
@@ -62,7 +63,7 @@ struct CursorState {
   Count size;
   Count position = 0;
   ByteRange split;  ///< The value whose bytes up to `position` are carried, or an empty range.
-  std::array<std::byte, largest_value> carried{};
+  std::array<std::byte, largest_value> carried;
 };
 
 }  // namespace detail
@@ -72,7 +73,7 @@ using detail::Trace;
 
 Cursor::Cursor(Type type, Count count, ConstBuffer memory, std::optional<Reduction> unpacking,
                const std::optional<Representation>& representation)
-    : type_(std::move(type)), state_{} {
+    : type_(std::move(type)) {
   static_assert(sizeof(CursorState) <= sizeof(state_) && std::is_trivially_copyable_v<CursorState>);
   new (state_.data()) CursorState(type_, count, memory, unpacking, representation);
 }

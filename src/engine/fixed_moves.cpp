@@ -29,17 +29,11 @@ void run_chunks(const Routine& routine, Address target, Address source, Count fi
   }
 }
 
-/// The slot in the MoveTable of these moves, which are widest first, in a shape of `places` moves.
-int shape_of(std::span<const Period::Stretch> moves, int places) noexcept {
-  int shape = 0;
+/// The slot of these moves in the MoveTable.
+int shape_of(std::span<const Period::Stretch> moves) noexcept {
+  int shape = -1;
   for (const Period::Stretch& move : moves) {
-    const auto top = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(move.size)));
-    int shapes_before = 1;
-    for (int i = 1; i <= places; ++i) {
-      shapes_before = shapes_before * (top + i - 1) / i;
-    }
-    shape += shapes_before;
-    --places;
+    shape = (shape + 1) * move_widths + std::countr_zero(static_cast<std::uint64_t>(move.size));
   }
   return shape;
 }
@@ -48,23 +42,18 @@ int shape_of(std::span<const Period::Stretch> moves, int places) noexcept {
 
 FixedMoves::FixedMoves(const Period& period, RoutineStore& store) noexcept
     : unit_(period.unit()), store_(store) {
-  static_assert(tuning.moves_per_run * Period::max_runs <= max_moves);
-  const Count widest = store.kernels().widest_move;
+  static_assert(tuning.longest_fixed_run / widest_move * Period::max_runs <= max_moves);
   for (const Stretch& run : period.runs()) {
-    if (run.size > tuning.moves_per_run * widest) {
+    if (run.size > tuning.longest_fixed_run) {
       blocks_[block_count_++] = run;
       continue;
     }
     for (Count done = 0; done < run.size;) {
       // After the first move, one that reaches back over it can finish the run.
-      const auto rest = static_cast<std::uint64_t>(std::min(run.size - done, widest));
+      const auto rest = static_cast<std::uint64_t>(std::min<Count>(run.size - done, widest_move));
       const auto width = static_cast<Count>(done == 0 ? std::bit_floor(rest) : std::bit_ceil(rest));
       const Count start = std::min(done, run.size - width);
-      std::size_t place = move_count_++;
-      for (; place % max_pass_moves != 0 && moves_[place - 1].size < width; --place) {
-        moves_[place] = moves_[place - 1];
-      }
-      moves_[place] = {run.offset + start, run.position + start, width};
+      moves_[move_count_++] = {run.offset + start, run.position + start, width};
       done = start + width;
     }
   }
@@ -79,7 +68,9 @@ void FixedMoves::fill(Pass& pass, Direction way, Spacing spacing,
   const Wide origin = spacing.list == nullptr ? 0 : Wide{spacing.list[0]} * spacing.stride;
   for (std::size_t i = 0; i < moves.size(); ++i) {
     const Sides<Count> offsets =
-        sides(way, static_cast<Count>(moves[i].offset - origin), moves[i].position);
+        i == 0
+            ? sides(way, static_cast<Count>(moves[0].offset - origin), moves[0].position)
+            : sides(way, moves[i].offset - moves[0].offset, moves[i].position - moves[0].position);
     pass.target_offsets[i] = offsets.target;
     pass.source_offsets[i] = offsets.source;
   }
@@ -95,18 +86,20 @@ void FixedMoves::fill_pass(Pass& pass, Direction way, Spacing spacing, std::size
     pass.memcpy_from = tuning.memcpy_from;
     return;
   }
-  const std::size_t first = (number - block_count_) * max_pass_moves;
-  const std::span moves(&moves_[first], std::min<std::size_t>(max_pass_moves, move_count_ - first));
+  // The moves are shared out evenly, as a pass of one or two has more overhead for each.
+  const std::size_t passes = pass_count(spacing) - block_count_;
+  const std::size_t first = (number - block_count_) * move_count_ / passes;
+  const std::span moves(&moves_[first], (number - block_count_ + 1) * move_count_ / passes - first);
   fill(pass, way, spacing, moves);
-  pass.kernel = (listed ? kernels.listed[way] : kernels.strided)[shape_of(moves, max_pass_moves)];
+  pass.kernel = (listed ? kernels.listed[way] : kernels.strided)[shape_of(moves)];
 }
 
 Method FixedMoves::loop(Direction way, Spacing spacing) const {
-  const std::span<Pass> passes = store_.make_array<Pass>(pass_count());
+  const std::span<Pass> passes = store_.make_array<Pass>(pass_count(spacing));
   for (std::size_t number = 0; number < passes.size(); ++number) {
     fill_pass(passes[number], way, spacing, number);
   }
-  if (is_one_pass()) {
+  if (is_one_pass(spacing)) {
     return {passes.data(), has_blocks() ? Family::blocks : Family::moves};
   }
   const Count touched = std::min(unit_.span(), unit_.size + unit_.runs * line_bytes);
@@ -125,7 +118,7 @@ const Routine& FixedMoves::grid(Direction way, Count inner_count, Count inner_st
   const std::span moves(moves_.data(), move_count_);
   auto& routine = store_.make<Grid>();
   fill(routine, way, {inner_stride}, moves);
-  routine.kernel = store_.kernels().grid[shape_of(moves, 2)];
+  routine.kernel = store_.kernels().grid[shape_of(moves)];
   routine.inner_count = inner_count;
   routine.outer_target_stride = outer_strides.target;
   routine.outer_source_stride = outer_strides.source;

@@ -23,8 +23,12 @@ class FixedMoves {
 
   [[nodiscard]] Count moves() const noexcept { return static_cast<Count>(move_count_); }
   [[nodiscard]] bool has_blocks() const noexcept { return block_count_ > 0; }
-  [[nodiscard]] bool is_one_pass() const noexcept { return pass_count() == 1; }
-  [[nodiscard]] bool fits_grid() const noexcept { return !has_blocks() && move_count_ <= 2; }
+  [[nodiscard]] bool is_one_pass(Spacing spacing) const noexcept {
+    return pass_count(spacing) == 1;
+  }
+  [[nodiscard]] bool fits_grid() const noexcept {
+    return !has_blocks() && move_count_ <= max_grid_moves;
+  }
 
   /// One loop over the units if their moves fit a pass, or else several over each chunk of units.
   [[nodiscard]] Method loop(Direction way, Spacing spacing) const;
@@ -37,8 +41,9 @@ class FixedMoves {
   using Stretch = Period::Stretch;
   static constexpr std::size_t max_moves = 4 * Period::max_runs;
 
-  [[nodiscard]] std::size_t pass_count() const noexcept {
-    return (move_count_ + max_pass_moves - 1) / max_pass_moves + block_count_;
+  [[nodiscard]] std::size_t pass_count(Spacing spacing) const noexcept {
+    const std::size_t most = spacing.list == nullptr ? max_pass_moves : max_listed_moves;
+    return (move_count_ + most - 1) / most + block_count_;
   }
   void fill(Pass& pass, Direction way, Spacing spacing, std::span<const Stretch> moves) const;
   void fill_pass(Pass& pass, Direction way, Spacing spacing, std::size_t number) const;
@@ -47,7 +52,7 @@ class FixedMoves {
   RoutineStore& store_;
   std::size_t move_count_ = 0;
   std::size_t block_count_ = 0;
-  std::array<Stretch, max_moves> moves_;  ///< Widest first within each pass.
+  std::array<Stretch, max_moves> moves_;
   std::array<Stretch, Period::max_runs> blocks_;
 };
 

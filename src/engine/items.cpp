@@ -1,74 +1,37 @@
 #include "engine/items.hpp"
 
-#include "engine/plan.hpp"
-#include "engine/walk.hpp"
+#include <algorithm>
+
 #include "type/fail.hpp"
 
 namespace weft::detail {
-namespace {
 
-/// No object lies in the first page, so data there comes from a null pointer, not from MPI_BOTTOM.
-constexpr Count lowest_address = 4096;
-
-void check_memory(ConstBuffer memory, ByteRange span, Count count, const char* argument) {
-  if (!memory.checked()) {
-    if (memory.data() == nullptr && span.first < lowest_address) {
+void Items::check_memory(const void* data, std::optional<Count> size, Count base,
+                         const char* argument) const {
+  // No object lies in the first page, so data there comes from a null pointer, not from MPI_BOTTOM.
+  constexpr Count lowest_address = 4096;
+  const Count reach = (count_ - 1) * node_->extent;
+  const Count low = node_->true_lb + std::min<Count>(reach, 0);
+  const Count high = node_->true_ub + std::max<Count>(reach, 0);
+  if (!size) {
+    if (low < lowest_address) {
       fail(ErrorCode::invalid_argument,
-           "{} is null, and the type's displacements, from {}, are not addresses", argument,
-           span.first);
+           "{} is null, and the type's displacements, from {}, are not addresses", argument, low);
     }
     return;
   }
-  const Wide first = Wide{memory.base()} + span.first;
-  const Wide end = Wide{memory.base()} + span.end;
-  if (first < 0) {
+  if (Wide{base} + low < 0) {
     fail(ErrorCode::buffer_too_small,
          "{} starts too late: the data reaches down to displacement {}, but the base is {}",
-         argument, span.first, memory.base());
+         argument, low, base);
   }
-  if (end > memory.size()) {
+  if (const Wide end = Wide{base} + high; end > *size) {
     fail(ErrorCode::buffer_too_small, "{} has {} bytes, but {} {} from base {} {} {}", argument,
-         memory.size(), count, count == 1 ? "item" : "items", memory.base(),
-         count == 1 ? "needs" : "need", static_cast<std::uint64_t>(end));
+         *size, count_, count_ == 1 ? "item" : "items", base, count_ == 1 ? "needs" : "need",
+         static_cast<std::uint64_t>(end));
   }
-  if (memory.data() == nullptr) {
-    fail(ErrorCode::invalid_argument, "{} is null, but its size is {}", argument, memory.size());
-  }
-}
-
-template <Direction Way>
-void move_range(const Layout& layout, const Entry& entry, Count count, Count size, Address origin,
-                ByteRange range, Address packed) noexcept {
-  if (range.size() == 0) {
-    return;
-  }
-  const Address memory = origin + entry.displacement;
-  if (range.size() == size) {
-    run(*entry.routines[Way], Way, memory, packed, 0, count * entry.units);
-  } else {
-    walk<Way>(layout, *entry.step, memory, range, packed);
-  }
-}
-
-}  // namespace
-
-Items::Items(const Type& type, Count count, ConstBuffer memory, const char* argument)
-    : node_(&usable_node(type)),
-      plan_(find_derived<Plan>(*node_, Slot::plan)),
-      entry_(plan_ == nullptr ? nullptr : plan_->find_entry(count)),
-      count_(count),
-      origin_(reinterpret_cast<Address>(memory.data()) + memory.base()) {
-  if (entry_ == nullptr || count < 0 || count > entry_->most_items) {
-    plan_ = &checked_plan(type, count);
-    entry_ = &plan_->entry(count);
-  }
-  size_ = count * node_->size;
-  if (size_ > 0) {
-    const Count reach = (count - 1) * node_->extent;
-    check_memory(
-        memory,
-        {node_->true_lb + (reach < 0 ? reach : 0), node_->true_ub + (reach > 0 ? reach : 0)}, count,
-        argument);
+  if (data == nullptr) {
+    fail(ErrorCode::invalid_argument, "{} is null, but its size is {}", argument, *size);
   }
 }
 
@@ -78,32 +41,17 @@ std::byte* Items::single_run() const noexcept {
              : nullptr;
 }
 
-void Items::gather(ByteRange range, void* packed) const noexcept {
-  move_range<packing>(plan_->layout(), *entry_, count_, size_, origin_, range,
-                      reinterpret_cast<Address>(packed));
+void fail_range(ByteRange range, Count size) {
+  fail(ErrorCode::invalid_argument, "range {}:{} does not lie in the {} packed bytes", range.first,
+       range.end, size);
 }
 
-void Items::scatter(ByteRange range, const void* packed) const noexcept {
-  move_range<unpacking>(plan_->layout(), *entry_, count_, size_, origin_, range,
-                        reinterpret_cast<Address>(packed));
-}
-
-void check_range(ByteRange range, Count size) {
-  if (range.first < 0 || range.end < range.first || range.end > size) {
-    fail(ErrorCode::invalid_argument, "range {}:{} does not lie in the {} packed bytes",
-         range.first, range.end, size);
+void fail_packed(Count held, Count base, Count needed) {
+  if (base < 0 || Wide{held} - base < needed) {
+    fail(ErrorCode::buffer_too_small, "the packed buffer has {} bytes{}, but {} are needed", held,
+         base == 0 ? "" : ", not all after its base", needed);
   }
-}
-
-std::byte* packed_bytes(ConstBuffer packed, Count size) {
-  if (packed.base() < 0 || Wide{packed.size()} - packed.base() < size) {
-    fail(ErrorCode::buffer_too_small, "the packed buffer has {} bytes{}, but {} are needed",
-         packed.size(), packed.base() == 0 ? "" : ", not all after its base", size);
-  }
-  if (packed.data() == nullptr && size > 0) {
-    fail(ErrorCode::invalid_argument, "the packed buffer is null, but {} bytes are needed", size);
-  }
-  return reinterpret_cast<std::byte*>(reinterpret_cast<Address>(packed.data()) + packed.base());
+  fail(ErrorCode::invalid_argument, "the packed buffer is null, but {} bytes are needed", needed);
 }
 
 }  // namespace weft::detail

@@ -2,23 +2,39 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
+#include "engine/plan.hpp"
+#include "engine/walk.hpp"
 #include "type/node.hpp"
 #include "weft/buffer.hpp"
 #include "weft/count.hpp"
 
 namespace weft::detail {
 
-class Plan;
-struct Entry;
-
 /// `count` items of a type in memory, checked once and then moved range by range. Everything that
-/// the engine does to data goes through `gather` and `scatter`.
+/// the engine does to data goes through `gather` and `scatter`. The checks are inline
+/// because a fragment of a few KiB takes so little time that calls would show.
 class Items {
  public:
   /// Throws if the type is unusable, the count negative, a size overflows, or checked memory does
   /// not hold all the data. `argument` names the memory in that message. `type` must outlive this.
-  Items(const Type& type, Count count, ConstBuffer memory, const char* argument = "memory");
+  Items(const Type& type, Count count, const ConstBuffer& memory, const char* argument = "memory")
+      : node_(&usable_node(type)),
+        plan_(find_derived<Plan>(*node_, Slot::plan)),
+        entry_(plan_ == nullptr ? nullptr : plan_->find_entry(count)),
+        count_(count),
+        origin_(reinterpret_cast<Address>(memory.data()) + memory.base()) {
+    if (entry_ == nullptr || count < 0 || count > entry_->most_items) [[unlikely]] {
+      plan_ = &checked_plan(type, count);
+      entry_ = &plan_->entry(count);
+    }
+    size_ = count * node_->size;
+    if (size_ > 0 && (memory.checked() || memory.data() == nullptr)) {
+      check_memory(memory.data(), memory.checked() ? memory.size() : std::optional<Count>(),
+                   memory.base(), argument);
+    }
+  }
 
   [[nodiscard]] const TypeNode& node() const noexcept { return *node_; }
   [[nodiscard]] Count count() const noexcept { return count_; }
@@ -30,11 +46,27 @@ class Items {
   [[nodiscard]] std::byte* single_run() const noexcept;
 
   /// Copies bytes `range` of the packed stream from memory to `packed`.
-  void gather(ByteRange range, void* packed) const noexcept;
+  void gather(ByteRange range, void* packed) const noexcept { move<packing>(range, packed); }
   /// Copies them from `packed` to memory.
-  void scatter(ByteRange range, const void* packed) const noexcept;
+  void scatter(ByteRange range, const void* packed) const noexcept {
+    move<unpacking>(range, packed);
+  }
 
  private:
+  void check_memory(const void* data, std::optional<Count> size, Count base,
+                    const char* argument) const;
+
+  template <Direction Way>
+  void move(ByteRange range, const void* packed) const noexcept {
+    const Address memory = origin_ + entry_->displacement;
+    const auto bytes = reinterpret_cast<Address>(packed);
+    if (range.size() == size_) {
+      run(*entry_->routines[Way], Way, memory, bytes, 0, count_ * entry_->units);
+    } else if (range.size() != 0) {
+      walk<Way>(plan_->layout(), *entry_->step, memory, range, bytes);
+    }
+  }
+
   const TypeNode* node_;
   const Plan* plan_;
   const Entry* entry_;
@@ -43,10 +75,23 @@ class Items {
   std::uintptr_t origin_;
 };
 
+[[noreturn, gnu::cold]] void fail_range(ByteRange range, Count size);
+[[noreturn, gnu::cold]] void fail_packed(Count held, Count base, Count needed);
+
 /// Throws unless `range` lies in a stream of `size` bytes.
-void check_range(ByteRange range, Count size);
+inline void check_range(ByteRange range, Count size) {
+  if (range.first < 0 || range.end < range.first || range.end > size) {
+    fail_range(range, size);
+  }
+}
 
 /// The start of a packed buffer. Throws unless it holds `size` bytes.
-std::byte* packed_bytes(ConstBuffer packed, Count size);
+inline std::byte* packed_bytes(const ConstBuffer& packed, Count size) {
+  if (packed.base() < 0 || packed.size() < packed.base() || packed.size() - packed.base() < size ||
+      (packed.data() == nullptr && size > 0)) {
+    fail_packed(packed.size(), packed.base(), size);
+  }
+  return reinterpret_cast<std::byte*>(reinterpret_cast<Address>(packed.data()) + packed.base());
+}
 
 }  // namespace weft::detail

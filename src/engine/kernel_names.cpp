@@ -22,6 +22,8 @@ std::string_view name_of(Family family, bool listed) noexcept {
       return listed ? "listed block copies" : "strided block copies";
     case Family::ragged:
       return "run table";
+    case Family::decimate:
+      return "element shuffles";
     case Family::shuffle:
       return "byte shuffles";
     case Family::permute:

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/convert.hpp"
+#include "engine/first_use.hpp"
 #include "engine/items.hpp"
 #include "engine/parallel.hpp"
 #include "engine/plan.hpp"
@@ -18,7 +19,8 @@ constexpr Trace topic_of(Direction way) noexcept {
   return way == packing ? Trace::pack : Trace::unpack;
 }
 
-Count traced(Direction way, const Items& items, const Options& options, Count moved) noexcept {
+[[gnu::always_inline]] inline Count traced(Direction way, const Items& items,
+                                           const Options& options, Count moved) noexcept {
   if (tracing(topic_of(way))) {
     const Count first = options.range ? options.range->first : 0;
     trace(topic_of(way), "{} items of size {} and extent {} at {:#x}, bytes {}:{}{}", items.count(),
@@ -29,26 +31,51 @@ Count traced(Direction way, const Items& items, const Options& options, Count mo
 }
 
 template <Direction Way>
-Count move_native(const Items& items, ConstBuffer packed, const Options& options) {
+[[gnu::always_inline]] inline Count move_native(const Items& items, const ConstBuffer& packed,
+                                                const Options& options) {
   check_threads(options.threads);
-  const ByteRange range = options.range.value_or(ByteRange{0, items.size()});
+  const ByteRange range{options.range ? options.range->first : 0,
+                        options.range ? options.range->end : items.size()};
   check_range(range, items.size());
   std::byte* const bytes = packed_bytes(packed, range.size());
-  in_parallel(range, options.threads, line_bytes, [&](ByteRange part) {
-    if constexpr (Way == packing) {
-      items.gather(part, bytes + (part.first - range.first));
-    } else {
-      items.scatter(part, bytes + (part.first - range.first));
-    }
-  });
+  in_parallel(range, options.threads, line_bytes,
+              [&items, bytes, first = range.first](ByteRange part) {
+                if constexpr (Way == packing) {
+                  items.gather(part, bytes + (part.first - first));
+                } else {
+                  items.scatter(part, bytes + (part.first - first));
+                }
+              });
   return range.size();
+}
+
+template <Direction Way>
+[[gnu::always_inline]] inline Count move_items(const Type& type, Count count,
+                                               const ConstBuffer& memory, const ConstBuffer& packed,
+                                               const Options& options) {
+  const TypeNode& node = usable_node(type);
+  if (find_derived<Plan>(node, Slot::plan) == nullptr && count == 1 && !options.range &&
+      !options.representation && options.threads == 1 && !tracing(topic_of(Way)) &&
+      move_without_plan(Way, node, memory, packed)) [[unlikely]] {
+    return node.size;
+  }
+  const Items items(type, count, memory);
+  if (!options.representation) {
+    return traced(Way, items, options, move_native<Way>(items, packed, options));
+  }
+  if constexpr (Way == packing) {
+    const Buffer target(packed_bytes(packed, 0), packed.size() - packed.base());
+    return traced(Way, items, options, pack_converted(items, target, options));
+  } else {
+    return traced(Way, items, options, unpack_converted(items, packed, Op::replace, options));
+  }
 }
 
 template <Direction Way>
 [[gnu::noinline]] Count move_checked(const Type& type, Count count, Address memory,
                                      Address packed) {
-  const Items items(type, count, reinterpret_cast<const void*>(memory));
-  return traced(Way, items, {}, move_native<Way>(items, reinterpret_cast<const void*>(packed), {}));
+  return move_items<Way>(type, count, reinterpret_cast<const void*>(memory),
+                         reinterpret_cast<const void*>(packed), {});
 }
 
 /// One indirect call for a type that has its plan. All else, errors included, takes the long way.
@@ -117,18 +144,12 @@ void prepare(const Type& type) {
 
 Count pack(const Type& type, Count count, ConstBuffer memory, Buffer packed,
            const Options& options) {
-  const Items items(type, count, memory);
-  return traced(packing, items, options,
-                options.representation ? pack_converted(items, packed, options)
-                                       : move_native<packing>(items, packed, options));
+  return move_items<packing>(type, count, memory, packed, options);
 }
 
 Count unpack(const Type& type, Count count, ConstBuffer packed, Buffer memory,
              const Options& options) {
-  const Items items(type, count, memory);
-  return traced(unpacking, items, options,
-                options.representation ? unpack_converted(items, packed, Op::replace, options)
-                                       : move_native<unpacking>(items, packed, options));
+  return move_items<unpacking>(type, count, memory, packed, options);
 }
 
 Count unpack(const Type& type, Count count, ConstBuffer packed, Buffer memory, Reduction reduction,

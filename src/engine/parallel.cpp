@@ -2,20 +2,12 @@
 
 #include <algorithm>
 
-#include "type/fail.hpp"
-
 // All of the library's OpenMP is here, and this file also compiles without it.
 #ifdef _OPENMP
 #include <omp.h>
 #endif
 
 namespace weft::detail {
-
-void check_threads(int threads) {
-  if (threads < 1) {
-    fail(ErrorCode::invalid_argument, "threads is {}, but must be at least 1", threads);
-  }
-}
 
 #ifdef _OPENMP
 void run_threads(ByteRange range, int threads, Count granule, RangeBody body,

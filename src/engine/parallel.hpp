@@ -1,12 +1,16 @@
 #pragma once
 
 #include "engine/tuning.hpp"
+#include "type/fail.hpp"
 #include "weft/count.hpp"
 
 namespace weft::detail {
 
-/// Throws unless `threads` is at least 1.
-void check_threads(int threads);
+inline void check_threads(int threads) {
+  if (threads < 1) {
+    fail(ErrorCode::invalid_argument, "threads is {}, but must be at least 1", threads);
+  }
+}
 
 using RangeBody = void (*)(const void* context, ByteRange range) noexcept;
 void run_threads(ByteRange range, int threads, Count granule, RangeBody body,

@@ -16,6 +16,7 @@ enum class Family : std::uint8_t {
   grid,
   blocks,
   ragged,
+  decimate,
   shuffle,
   permute,
   transpose,

@@ -6,25 +6,33 @@ namespace weft::detail {
 
 /// Every threshold on which the choice of a kernel depends.
 struct Tuning {
-  /// Runs up to this many vectors long are fixed-width moves; longer ones go through a loop.
-  Count moves_per_run = 4;
+  /// Runs up to this long are fixed-width moves; longer ones go through a loop.
+  Count longest_fixed_run = 64;
   /// From this length libc's memcpy is worth its call.
   Count memcpy_from = 8192;
   /// A unit of several passes is moved in chunks of about this much memory, which stay in L1.
-  Count chunk_bytes = 4096;
-  Count least_chunk_units = 16;
+  Count chunk_bytes = 8192;
+  Count least_chunk_units = 32;
 
   /// Byte shuffles and permutes serve strides up to this,
   Count longest_period = 512;
   /// and calls of at least this many packed bytes.
   Count table_kernels_from = 512;
+  /// A shuffle is used if it takes fewer cycles than fixed-width moves, as measured on Zen 3.
+  double move_cycles = 0.75;
+  double shuffle_load_cycles = 0.8;
+  double shuffle_store_cycles = 0.3;
+  double turn_cycles = 0.3;
   /// A permute is used if it replaces at least this many fixed-width moves a line.
   Count moves_per_line = 3;
 
   /// Columns at most this far apart share cache lines, and are moved together.
   Count widest_column = 64;
   /// Columns that no register tile serves are moved in bands of this many rows.
-  Count band_rows = 16;
+  Count band_rows = 128;
+  /// Rows a multiple of this apart share a few sets of the L1 cache, which holds fewer of them.
+  Count colliding_stride = 512;
+  Count colliding_band_rows = 16;
 
   /// Reductions, copies and conversions work on this much of the packed stream at a time,
   Count tile_bytes = 8192;
@@ -36,6 +44,9 @@ struct Tuning {
   Count mirror_bytes = 96;
   /// From this length, it is worth a second plan that changes byte order while it moves.
   Count swapping_kernels_from = 4096;
+
+  /// A vector of up to this many blocks gets its plan on its second use.
+  Count unplanned_blocks = 128;
 
   /// The least work that is worth a thread.
   Count bytes_per_thread = Count{1} << 18;

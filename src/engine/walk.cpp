@@ -1,27 +1,49 @@
 #include "engine/walk.hpp"
 
 #include <algorithm>
-#include <cstring>
+
+#include "kernels/portable/blocks.hpp"
 
 namespace weft::detail {
 namespace {
 
-template <Direction Way>
-void copy_run(Address memory, ByteRange range, Address packed) noexcept {
-  const auto [target, source] = sides<Address>(Way, memory + range.first, packed);
-  std::memcpy(reinterpret_cast<void*>(target), reinterpret_cast<const void*>(source),
-              static_cast<std::size_t>(range.size()));
-}
+/// Up to this many runs are searched from the start.
+constexpr Count few_runs = 8;
 
 template <Direction Way>
-void walk_entry(const Layout& layout, const Step& step, Count index, Address memory,
-                ByteRange range, Address packed) noexcept {
-  memory += layout.entry_offset(step.node, index);
-  if (step.node.kind == NodeKind::ragged) {
-    copy_run<Way>(memory, range, packed);
+[[gnu::always_inline]] inline void move_run(Address memory, Address packed, Count length) noexcept {
+  const auto [target, source] = sides(Way, memory, packed);
+  copy_run<ClassCopier<widest_move>>(target, source, length, 0);
+}
+
+/// The ends of a fragment mostly cut a small struct, whose fields need no kernel.
+template <Direction Way>
+void walk_few_runs(const Table& table, Address memory, Count first, Count end,
+                   Address packed) noexcept {
+  for (std::size_t i = 0; first < end; ++i) {
+    if (const Count stop = std::min(end, table.starts[i + 1]); first < stop) {
+      move_run<Way>(memory + table.offsets[i] + (first - table.starts[i]), packed, stop - first);
+      packed += stop - first;
+      first = stop;
+    }
+  }
+}
+
+/// An entry of a node, and how many of its packed bytes lie before some position.
+struct Place {
+  Count index;
+  Count within;
+};
+
+template <Direction Way>
+[[gnu::always_inline]] inline void walk_step(const Layout& layout, const Step& step, Address memory,
+                                             ByteRange range, Address packed) noexcept {
+  if (step.node.kind == NodeKind::run) {
+    move_run<Way>(memory + range.first, packed, range.size());
+  } else if (step.node.kind == NodeKind::ragged && step.node.count <= few_runs) {
+    walk_few_runs<Way>(layout.tables[step.node.table], memory, range.first, range.end, packed);
   } else {
-    walk<Way>(layout, step.parts == nullptr ? *step.child : *step.parts[index], memory, range,
-              packed);
+    walk<Way>(layout, step, memory, range, packed);
   }
 }
 
@@ -32,28 +54,48 @@ void walk(const Layout& layout, const Step& step, Address memory, ByteRange rang
           Address packed) noexcept {
   const Node& node = step.node;
   if (node.kind == NodeKind::run) {
-    copy_run<Way>(memory, range, packed);
+    move_run<Way>(memory + range.first, packed, range.size());
     return;
   }
-  packed -= range.first;
-  Count first = range.first == 0 ? 0 : layout.entry_at(node, range.first);
-  if (const Count start = layout.entry_start(node, first); start < range.first) {
-    const Count end = std::min(range.end, layout.entry_start(node, first + 1));
-    walk_entry<Way>(layout, step, first, memory, {range.first - start, end - start},
-                    packed + range.first);
-    if (end == range.end) {
+  const auto find = [&](Count position) {
+    if (step.child != nullptr) {
+      return Place{position / step.child->node.size, position % step.child->node.size};
+    }
+    const Count index = layout.entry_at(node, position);
+    return Place{index, position - layout.tables[node.table].starts[index]};
+  };
+  const auto size_of = [&](Count index) {
+    const Count* starts = step.child != nullptr ? nullptr : layout.tables[node.table].starts.data();
+    return starts == nullptr ? step.child->node.size : starts[index + 1] - starts[index];
+  };
+  const auto walk_entry = [&](Count index, ByteRange part, Address at) {
+    const Address start = memory + layout.entry_offset(node, index);
+    if (node.kind == NodeKind::ragged) {
+      move_run<Way>(start + part.first, at, part.size());
+    } else {
+      walk_step<Way>(layout, step.child != nullptr ? *step.child : *step.parts[index], start, part,
+                     at);
+    }
+  };
+
+  Place head = range.first == 0 ? Place{0, 0} : find(range.first);
+  const Place tail = find(range.end);
+  const Address tail_at = packed + range.size() - tail.within;
+  if (head.within != 0) {
+    const Count end = head.index == tail.index ? tail.within : size_of(head.index);
+    walk_entry(head.index, {head.within, end}, packed);
+    if (head.index++ == tail.index) {
       return;
     }
-    ++first;
+    packed += end - head.within;
   }
-  const Count last = layout.entry_at(node, range.end);
-  if (last > first) {
-    const Count offset = node.kind == NodeKind::repeat ? first * node.stride : 0;
-    run(*step.methods[Way].routine, Way, memory + offset, packed + layout.entry_start(node, first),
-        first, last - first);
+  if (head.index < tail.index) {
+    const Count offset = node.kind == NodeKind::repeat ? head.index * node.stride : 0;
+    run(*step.methods[Way].routine, Way, memory + offset, packed, head.index,
+        tail.index - head.index);
   }
-  if (const Count start = layout.entry_start(node, last); start < range.end) {
-    walk_entry<Way>(layout, step, last, memory, {0, range.end - start}, packed + start);
+  if (tail.within != 0) {
+    walk_entry(tail.index, {0, tail.within}, tail_at);
   }
 }
 

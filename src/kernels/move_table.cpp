@@ -5,17 +5,18 @@ namespace {
 
 MoveTable make_table([[maybe_unused]] Isa isa) noexcept {
   MoveTable table{};
-  generic::add_moves(table);
-  generic::add_transposes(table);
+  generic::add_passes(table);
+  generic::add_blocks(table);
+  generic::add_matrices(table);
 #ifdef __x86_64__
   if (isa >= Isa::avx2) {
-    avx2::add_moves(table);
-    avx2::add_transposes(table);
+    avx2::add_blocks(table);
+    avx2::add_matrices(table);
     avx2::add_shuffles(table);
   }
   if (isa >= Isa::avx512) {
-    avx512::add_moves(table);
-    avx512::add_transposes(table);
+    avx512::add_blocks(table);
+    avx512::add_matrices(table);
   }
   if (isa >= Isa::avx512_vbmi) {
     avx512::add_permutes(table);

@@ -5,30 +5,35 @@
 
 namespace weft::detail {
 
-/// Width class k moves 2^(k-1) bytes, and class 0 is no move.
-inline constexpr int width_classes = 7;
+/// Fixed-width moves are of 1, 2, 4, 8 or 16 bytes.
+inline constexpr int move_widths = 5;
+inline constexpr int widest_move = 1 << (move_widths - 1);
 
-/// A Pass's classes, widest first, are numbered by the combinatorial number system. So all shapes
-/// without the widest class come before those with it.
-inline constexpr int pass_shapes = 210;
-inline constexpr int grid_shapes = 28;
+/// The shape of a pass is the widths of its moves, in order. Adding a move of 2^k bytes to shape
+/// number n gives number (n + 1) * move_widths + k, so shorter shapes have lower numbers.
+consteval int shapes_up_to(int moves) {
+  return moves == 0 ? 0 : (shapes_up_to(moves - 1) + 1) * move_widths;
+}
+inline constexpr int max_listed_moves = 3;
+inline constexpr int max_grid_moves = 2;
 
 /// Matrix kernels serve elements of 1, 2, 4, 8 and 16 bytes.
 inline constexpr int matrix_sizes = 5;
-inline constexpr int max_interleaved = 4;
+inline constexpr int max_interleaved = 8;
 
 /// The kernels that move bytes. Each instruction set overwrites the slots that it does better, and
 /// a null slot means that other kernels do the job.
 struct MoveTable {
-  int widest_move;
-  Kernel strided[pass_shapes];
-  Kernel listed[2][pass_shapes];  ///< By Direction.
-  Kernel grid[grid_shapes];       ///< For passes of one or two moves.
+  Kernel strided[shapes_up_to(max_pass_moves)];
+  Kernel listed[2][shapes_up_to(max_listed_moves)];  ///< By Direction.
+  Kernel grid[shapes_up_to(max_grid_moves)];
   Kernel strided_blocks;
   Kernel listed_blocks[2];
   Kernel ragged[2];
   Kernel shuffle[max_shuffle_stores][max_shuffle_loads];
   Kernel permute[2][3];  ///< By Direction, for lines drawn from 64, 128 and 256 bytes.
+  /// Packs every second and every fourth element of an array.
+  Kernel decimate[matrix_sizes - 1][2];
   /// Needs at least 16 bytes' worth of rows and of columns.
   MatrixKernel transpose[matrix_sizes];
   /// By the number of columns, when the source has no gaps.
@@ -42,17 +47,18 @@ const MoveTable& active_move_table() noexcept;
 
 // Each is compiled for its instruction set.
 namespace generic {
-void add_moves(MoveTable& table) noexcept;
-void add_transposes(MoveTable& table) noexcept;
+void add_passes(MoveTable& table) noexcept;
+void add_blocks(MoveTable& table) noexcept;
+void add_matrices(MoveTable& table) noexcept;
 }  // namespace generic
 namespace avx2 {
-void add_moves(MoveTable& table) noexcept;
-void add_transposes(MoveTable& table) noexcept;
+void add_blocks(MoveTable& table) noexcept;
+void add_matrices(MoveTable& table) noexcept;
 void add_shuffles(MoveTable& table) noexcept;
 }  // namespace avx2
 namespace avx512 {
-void add_moves(MoveTable& table) noexcept;
-void add_transposes(MoveTable& table) noexcept;
+void add_blocks(MoveTable& table) noexcept;
+void add_matrices(MoveTable& table) noexcept;
 void add_permutes(MoveTable& table) noexcept;  ///< Needs VBMI.
 }  // namespace avx512
 

@@ -29,10 +29,11 @@ struct Routine {
 
 inline constexpr int max_pass_moves = 4;
 
-/// The same few moves for each unit. Their widths are part of the kernel, widest first.
+/// The same few moves for each unit. Their widths are part of the kernel.
 struct Pass : Routine {
   Count target_stride = 0;
   Count source_stride = 0;
+  /// Of the first move from the unit, and of the others from the first.
   Count target_offsets[max_pass_moves] = {};
   Count source_offsets[max_pass_moves] = {};
   /// For listed kernels: unit i lies at `list[i]` times the stride on the memory side.
@@ -56,15 +57,19 @@ struct Ragged : Routine {
   Count memcpy_from = 0;
 };
 
+/// One that takes time to set out, and so leaves short calls to another.
+struct BulkRoutine : Routine {
+  const Routine* rest = nullptr;
+  Count least_units = 0;
+};
+
 inline constexpr int max_shuffle_stores = 4;
 inline constexpr int max_shuffle_loads = 4;
 inline constexpr int shuffle_bytes = 16;
 
 /// Packs a group of short units with a few stores, each picked from a few 16-byte loads. A store
 /// may run on into the next group's bytes, so the last units are left to another routine.
-struct Shuffle : Routine {
-  const Routine* rest = nullptr;
-  Count least_units = 0;  ///< Fewer go to `rest` altogether.
+struct Shuffle : BulkRoutine {
   Count spare_units =
       0;  ///< How many must follow a group, for its loads and stores to stay inside.
   Count group_units = 0;
@@ -80,14 +85,12 @@ inline constexpr int line_bytes = 64;
 
 /// Fills the target a whole aligned cache line at a time. Both sides are periodic, and a line's
 /// phase is where in the target's period it starts. Positions count from a unit's lowest byte.
-struct Permute : Routine {
+struct Permute : BulkRoutine {
   struct Line {
     std::uint64_t data;  ///< Which of its bytes are not gaps.
     Count source;        ///< The lowest source position that it needs.
   };
 
-  const Routine* rest = nullptr;
-  Count least_units = 0;
   Count target_low = 0;  ///< From the address given to the unit's lowest byte.
   Count source_low = 0;
   Count target_span = 0;  ///< From there to just past its highest.

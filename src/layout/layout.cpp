@@ -34,7 +34,12 @@ Count Layout::entry_at(const Node& node, Count position) const noexcept {
     return position / nodes[node.child].size;
   }
   const std::vector<Count>& starts = tables[node.table].starts;
-  return std::ranges::upper_bound(starts, position) - starts.begin() - 1;
+  // Without branches, which a search would mispredict half of the time.
+  std::size_t found = 0;
+  for (std::size_t left = starts.size(); left > 1; left -= left / 2) {
+    found += starts[found + left / 2] <= position ? left / 2 : 0;
+  }
+  return static_cast<Count>(found);
 }
 
 }  // namespace weft::detail

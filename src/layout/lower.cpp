@@ -1,5 +1,7 @@
 #include "layout/lower.hpp"
 
+#include <memory>
+#include <numeric>
 #include <optional>
 #include <unordered_map>
 #include <variant>
@@ -19,6 +21,22 @@ const TypeNode& node_of(const Type& type) noexcept { return *TypeAccess::node(ty
 /// The type was checked, so the sum fits if the piece holds data, though a term may not.
 Piece moved(const Piece& piece, Wide distance) noexcept {
   return piece.at(static_cast<Count>(piece.offset + distance));
+}
+
+/// The displacement of each of the `items` in the blocks, where they lie `step` apart.
+IntegerList single_items(const Listed& listed, Count items, Count step) {
+  // A short block is written out in full whatever its length, which saves a mispredicted branch.
+  const auto places = std::make_unique_for_overwrite<Count[]>(items + short_block_items);
+  Count* next = places.get();
+  for (std::size_t i = 0; i < listed.displacements.size(); ++i) {
+    const auto first = static_cast<std::uint64_t>(listed.displacements[i]);
+    const Count length = listed.blocklengths[i];
+    for (Count k = 0; k < short_block_items || k < length; ++k) {
+      next[k] = static_cast<Count>(first + static_cast<std::uint64_t>(k) * step);
+    }
+    next += length;
+  }
+  return {std::span(places.get(), next), "displacements"};
 }
 
 class Lowering {
@@ -94,24 +112,19 @@ class Lowering {
 
   Piece uneven_list(const Listed& listed, const Piece& item, Count extent) {
     const std::size_t blocks = listed.displacements.size();
-    Count items = 0;
-    for (std::size_t i = 0; i < blocks; ++i) {
-      items += listed.blocklengths[i];
+    const Count items = listed.blocklengths.visit(
+        [](auto lengths) { return std::accumulate(lengths.begin(), lengths.end(), Count{0}); });
+    const bool moves_singly =
+        !item.is_run() || item.size != extent || item.size <= small_item_bytes;
+    if (moves_singly && items / short_block_items < static_cast<Count>(blocks)) {
+      const Count step = listed.unit == extent ? 1 : extent;
+      return make_index(arena_, single_items(listed, items, step), listed.unit, item);
     }
-    const bool singly = (!item.is_run() || item.size != extent || item.size <= small_item_bytes) &&
-                        items / short_block_items < static_cast<Count>(blocks);
     std::vector<Piece> pieces;
-    pieces.reserve(singly ? static_cast<std::size_t>(items) : blocks);
+    pieces.reserve(blocks);
     for (std::size_t i = 0; i < blocks; ++i) {
-      const Wide displacement = Wide{listed.displacements[i]} * listed.unit;
-      const Count length = listed.blocklengths[i];
-      if (!singly) {
-        pieces.push_back(moved(make_repeat(arena_, length, extent, item), displacement));
-        continue;
-      }
-      for (Count k = 0; k < length; ++k) {
-        pieces.push_back(moved(item, displacement + Wide{k} * extent));
-      }
+      pieces.push_back(moved(make_repeat(arena_, listed.blocklengths[i], extent, item),
+                             Wide{listed.displacements[i]} * listed.unit));
     }
     return make_sequence(arena_, std::move(pieces));
   }

@@ -89,6 +89,8 @@ struct TypeNode {
   Predefined predefined = Predefined::datatype_null;  ///< Set for Basic and Pair.
   Combiner combiner = Combiner::named;
   bool usable = true;
+  /// Set by a first use that made no plan, so that the second one does.
+  mutable std::atomic<bool> used_once{false};
   bool counted = true;  ///< False for the nodes of the predefined table, which are never freed.
   /// The constructors that the user nested. Expansions make bodies nest up to 200 levels more.
   int depth = 0;

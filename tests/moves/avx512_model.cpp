@@ -2,8 +2,8 @@
 #include <cstdint>
 
 #include "kernels/portable/blocks.hpp"
+#include "kernels/portable/matrices.hpp"
 #include "kernels/portable/permutes.hpp"
-#include "kernels/portable/transposes.hpp"
 #include "moves/watched_table.hpp"
 
 namespace weft::test {
@@ -56,7 +56,7 @@ struct ModelLines {
 
 void add_modelled_avx512(MoveTable& table) {
   add_line_permutes<ModelLines>(table);
-  add_blocks<MaskCopier<ModelLines>>(table);
+  add_block_kernels<MaskCopier<ModelLines>>(table);
   add_matrix_kernels<line_bytes>(table);
 }
 

@@ -72,7 +72,8 @@ void check_moves(const MoveTable& kernels, const Sample& sample, Random& random)
     move(walk<packing>);
     for (Count i = range.first; i < range.end; ++i) {
       if (packed.data()[i - range.first] != wanted[at(i)]) {
-        FAIL() << "packed byte " << i << " of " << range.first << ":" << range.end << ", " << sample;
+        FAIL() << "packed byte " << i << " of " << range.first << ":" << range.end << ", "
+               << sample;
       }
     }
 
@@ -93,8 +94,9 @@ void check_every_kernel(const MoveTable& real) {
   for_each_mix_of_widths(seeded, [&](const Shape& shape) {
     check_moves(kernels, sample_of(shape.type, shape.count), seeded);
   });
-  for (const auto& [generate, cases] : {std::pair{&short_period, 2500}, std::pair{&blocks, 200},
-                                        std::pair{&ragged_list, 100}, std::pair{&columns, 900}}) {
+  for (const auto& [generate, cases] :
+       {std::pair{&short_period, 2500}, std::pair{&array_elements, 150}, std::pair{&blocks, 200},
+        std::pair{&ragged_list, 100}, std::pair{&columns, 1500}}) {
     check_property(cases, [&, make = generate](Random& random) {
       const Shape shape = make(random);
       check_moves(kernels, sample_of(shape.type, shape.count), random);

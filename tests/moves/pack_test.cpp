@@ -29,7 +29,7 @@ TEST(Pack, FragmentsOfAnySizeInAnyOrderGiveTheWholeStream) {
     const std::vector<std::byte> stream = reference_pack(sample.typemap, source.origin());
 
     const GuardedBuffer whole(size, Placement::random(random));
-    for (int turn = 0; turn < 2; ++turn) {  // The second call has a plan, and takes the short way.
+    for (int turn = 0; turn < 3; ++turn) {  // Without a plan, making one, and by the short way.
       random.fill(whole.bytes());
       ASSERT_EQ(pack(sample.type, sample.count, source.origin(), whole.data()), size);
       ASSERT_TRUE(std::ranges::equal(whole.bytes(), stream));
@@ -119,7 +119,8 @@ TEST(Pack, BadInputIsRefusedAndChangesNothing) {
   EXPECT_REFUSED(pack(Type{}, 1, memory.data(), packed.data()), unusable_type, "null");
   EXPECT_REFUSED(pack(type, 1, nullptr, packed), invalid_argument, "memory", "null");
   EXPECT_REFUSED(pack(type, 1, memory, nullptr), invalid_argument, "packed", "null");
-  EXPECT_REFUSED(pack(type, 1, memory, packed, {.range = ByteRange{4, 13}}), invalid_argument, "4:13");
+  EXPECT_REFUSED(pack(type, 1, memory, packed, {.range = ByteRange{4, 13}}), invalid_argument,
+                 "4:13");
   EXPECT_REFUSED(pack(type, 1, memory, packed, {.threads = 0}), invalid_argument, "threads", "0");
   EXPECT_EQ(memory, (std::array{1, 2, 3, 4, 5}));
   EXPECT_EQ(packed, (std::array{7, 8, 9}));

@@ -46,24 +46,26 @@ Type listed(Random& random, Count count, const Type& item) {
 
 void for_each_mix_of_widths(Random& random, const std::function<void(const Shape&)>& visit) {
   std::vector<Count> widths;
-  const std::function<void(Count)> extend = [&](Count widest) {
-    for (Count width = 1; width <= widest; width *= 2) {
+  const std::function<void()> extend = [&] {
+    for (Count width = 1; width <= 16; width *= 2) {
       widths.push_back(width);
       // Twice, as fields that happen to be evenly spaced become a loop.
       for (int turn = 0; turn < 2; ++turn) {
-        const Type item = fields(random, widths, 1, 40, true);
+        const Type item = fields(random, widths, 1, 40, false);
         visit({item, random.between(2, 11)});
-        visit({listed(random, random.between(65, 72), item)});
-        const Count inner = random.between(5, 9);
-        visit({hvector(random.between(2, 5), inner, inner * item.extent() + 700, item)});
+        if (widths.size() < 4) {
+          visit({listed(random, random.between(65, 72), item)});
+          const Count inner = random.between(5, 9);
+          visit({hvector(random.between(2, 5), inner, inner * item.extent() + 700, item)});
+        }
       }
       if (widths.size() < 4) {
-        extend(width);
+        extend();
       }
       widths.pop_back();
     }
   };
-  extend(32);
+  extend();
 }
 
 Shape short_period(Random& random) {
@@ -78,6 +80,15 @@ Shape short_period(Random& random) {
   }
   const Count count = random.between(1, 1600) / item.size() + random.between(1, 20);
   return random.percent(15) ? Shape{listed(random, count, item)} : Shape{item, count};
+}
+
+Shape array_elements(Random& random) {
+  const Count size = random.pick({1, 2, 4, 8, 16});
+  const Count count = random.between(400, 900) / size;
+  if (random.percent(30)) {
+    return {listed(random, count + 65, run_of(size))};
+  }
+  return {vector(count, 1, random.between(2, 4), run_of(size))};
 }
 
 Shape blocks(Random& random) {
@@ -101,11 +112,12 @@ Shape ragged_list(Random& random) {
 
 Shape columns(Random& random) {
   const Count size = random.pick({1, 2, 4, 8, 16, 1, 2, 4, 8, 16, 3, 12, 24});
-  const auto length = [&] { return random.between(2, random.pick({4, 4, 20, 70, 150})); };
+  const auto length = [&] { return random.between(2, random.pick({4, 8, 8, 20, 70, 300})); };
   const Count count = length();
   const Count rows = std::min(length(), 6000 / count);
   const Count step = size + (random.percent(15) ? random.between(1, 8) : 0);
-  const Count row_stride = count * step + random.pick<Count>({0, 0, 0, 1, 24, 1024});
+  const Count row_stride =
+      count * step + random.pick<Count>({0, 0, 0, 0, 1, 24, 512 - count * step % 512});
   Type column = hvector(rows, 1, row_stride * random.pick({1, 1, 1, -1}), run_of(size));
   if (random.percent(15)) {
     column = hvector(2, 1, rows * row_stride + 8, column);

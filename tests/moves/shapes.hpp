@@ -13,10 +13,11 @@ struct Shape {
   Count count = 1;
 };
 
-/// Structs of one to four fields of every mix of widths: strided, listed, and in two loops.
+/// Structs of one to four fields of every order of widths: strided, listed, and in two loops.
 void for_each_mix_of_widths(Random& random, const std::function<void(const Shape&)>& visit);
 
 Shape short_period(Random& random);
+Shape array_elements(Random& random);
 Shape blocks(Random& random);
 Shape ragged_list(Random& random);
 Shape columns(Random& random);

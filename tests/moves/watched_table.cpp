@@ -16,8 +16,8 @@ struct Watch {
 };
 std::vector<Watch> watches;
 
-constexpr int most_kernels = 720;
-constexpr int most_matrix_kernels = 40;
+constexpr int most_kernels = 1200;
+constexpr int most_matrix_kernels = 60;
 
 /// Which watch each spy serves.
 std::vector<std::size_t> spied;
@@ -79,7 +79,7 @@ MoveTable watched(const MoveTable& real) {
   matrix_spied.clear();
   MoveTable table = real;
   // This stops compiling when the table gains a member, which must then be watched too.
-  auto& [widest_move, strided, listed, grid, strided_blocks, listed_blocks, ragged, shuffle, permute,
+  auto& [strided, listed, grid, strided_blocks, listed_blocks, ragged, shuffle, permute, decimate,
          transpose, deinterleave, interleave] = table;
   watch(strided, "strided");
   watch(listed, "listed");
@@ -89,6 +89,7 @@ MoveTable watched(const MoveTable& real) {
   watch(ragged, "ragged");
   watch(shuffle, "shuffle");
   watch(permute, "permute");
+  watch(decimate, "decimate");
   watch(transpose, "transpose");
   watch(deinterleave, "deinterleave");
   watch(interleave, "interleave");

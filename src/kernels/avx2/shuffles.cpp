@@ -49,8 +49,8 @@ void shuffle(const Routine& routine, Address target, Address source, Count first
 
 template <int Stores = 1, int Loads = 1>
 void add_from(MoveTable& table) noexcept {
-  // More loads than this would not leave their offsets in registers.
-  if constexpr (Stores * Loads <= 9) {
+  // Fewer stores would make too short a loop, and more loads have no registers for their offsets.
+  if constexpr (Stores >= (Loads > 2 ? 2 : 3) && Stores * Loads <= 9) {
     table.shuffle[Stores - 1][Loads - 1] = shuffle<Stores, Loads>;
   }
   if constexpr (Loads < max_shuffle_loads) {

@@ -78,6 +78,25 @@ template <typename Copier>
   }
 }
 
+/// Blocks all have one length, so branches cost nothing and the fewest split stores win.
+template <typename Copier>
+[[gnu::always_inline]] inline void copy_block(Address target, Address source, Count length,
+                                              Count memcpy_from) noexcept {
+  constexpr Count step = widest_move;
+  if (Copier::width == line_bytes || length <= 4 * step || length > 8 * step) {
+    copy_run<Copier>(target, source, length, memcpy_from);
+    return;
+  }
+#pragma GCC unroll 8
+  for (Count done = 0; done < 7 * step; done += step) {
+    if (done >= 4 * step && done + step >= length) {
+      break;
+    }
+    move<step>(target + done, source + done);
+  }
+  move<step>(target + length - step, source + length - step);
+}
+
 template <typename Copier>
 void strided_blocks(const Routine& routine, Address target, Address source, Count /*first*/,
                     Count count) noexcept {
@@ -85,7 +104,7 @@ void strided_blocks(const Routine& routine, Address target, Address source, Coun
   target += pass.target_offsets[0];
   source += pass.source_offsets[0];
   for (; count > 0; --count, target += pass.target_stride, source += pass.source_stride) {
-    copy_run<Copier>(target, source, pass.length, pass.memcpy_from);
+    copy_block<Copier>(target, source, pass.length, pass.memcpy_from);
   }
 }
 
@@ -99,8 +118,8 @@ void listed_blocks(const Routine& routine, Address target, Address source, Count
     const Address entry = Count{pass.list[first + i]};
     const Address to = Way == packing ? i : entry;
     const Address from = Way == packing ? entry : i;
-    copy_run<Copier>(target + to * pass.target_stride, source + from * pass.source_stride,
-                     pass.length, pass.memcpy_from);
+    copy_block<Copier>(target + to * pass.target_stride, source + from * pass.source_stride,
+                       pass.length, pass.memcpy_from);
   }
 }
 
@@ -120,7 +139,7 @@ void ragged(const Routine& routine, Address target, Address source, Count first,
 }
 
 template <typename Copier>
-void add_blocks(MoveTable& table) noexcept {
+void add_block_kernels(MoveTable& table) noexcept {
   table.strided_blocks = strided_blocks<Copier>;
   table.listed_blocks[packing] = listed_blocks<Copier, packing>;
   table.listed_blocks[unpacking] = listed_blocks<Copier, unpacking>;

@@ -60,9 +60,5 @@ template <int Bytes>
   }
 }
 
-[[gnu::always_inline]] inline void prefetch(Address address) noexcept {
-  __builtin_prefetch(reinterpret_cast<const void*>(address));
-}
-
 }  // namespace
 }  // namespace weft::detail

@@ -83,24 +83,31 @@ void transpose(const Matrix& given) noexcept {
     }
   }
   const Matrix matrix = given;
-  constexpr Count band = 16 > Shape::rows ? 16 : Shape::rows;
+  // A strip of one or two cache lines runs down a band of rows, so that each source line is used
+  // up at once and each target row is written in long stretches, even where strides collide.
+  constexpr Count band = 256;
+  constexpr Count strip = (Size < 8 ? 1 : 2) * line_bytes / Size;
   // A tile at an edge moves back to fit, and writes some elements twice.
+  const Count last_row = matrix.rows - Shape::rows;
+  const Count last_column = matrix.columns - Shape::side;
   for (Count top = 0; top < matrix.rows; top += band) {
     const Count bottom = top + band < matrix.rows ? top + band : matrix.rows;
-    for (Count left = 0; left < matrix.columns; left += Shape::side) {
-      const Count column =
-          left + Shape::side < matrix.columns ? left : matrix.columns - Shape::side;
-      for (Count next = top; next < bottom; next += Shape::rows) {
-        const Count row = next + Shape::rows < matrix.rows ? next : matrix.rows - Shape::rows;
-        Shape::transpose(
-            matrix.target + column * matrix.target_stride + row * Size, matrix.target_stride,
-            matrix.source + row * matrix.source_stride + column * Size, matrix.source_stride);
+    for (Count left = 0; left < matrix.columns; left += strip) {
+      const Count right = left + strip < matrix.columns ? left + strip : matrix.columns;
+      for (Count next_row = top; next_row < bottom; next_row += Shape::rows) {
+        const Count row = next_row < last_row ? next_row : last_row;
+        for (Count next_column = left; next_column < right; next_column += Shape::side) {
+          const Count column = next_column < last_column ? next_column : last_column;
+          Shape::transpose(
+              matrix.target + column * matrix.target_stride + row * Size, matrix.target_stride,
+              matrix.source + row * matrix.source_stride + column * Size, matrix.source_stride);
+        }
       }
     }
   }
 }
 
-// With the number of streams known, the compiler finds the shuffles for these two.
+// With the number of streams known, the compiler finds the shuffles for these three.
 template <int Size, int Columns>
 void deinterleave(const Matrix& matrix) noexcept {
   const auto* source = reinterpret_cast<const Unaligned<Word<Size>>*>(matrix.source);
@@ -112,7 +119,7 @@ void deinterleave(const Matrix& matrix) noexcept {
   const Count rows = matrix.rows;
 #pragma omp simd
   for (Count row = 0; row < rows; ++row) {
-#pragma GCC unroll 4
+#pragma GCC unroll 8
     for (int column = 0; column < Columns; ++column) {
       targets[column][row].value = source[row * Columns + column].value;
     }
@@ -130,10 +137,28 @@ void interleave(const Matrix& matrix) noexcept {
   const Count columns = matrix.columns;
 #pragma omp simd
   for (Count column = 0; column < columns; ++column) {
-#pragma GCC unroll 4
+#pragma GCC unroll 8
     for (int row = 0; row < Rows; ++row) {
       target[column * Rows + row].value = sources[row][column].value;
     }
+  }
+}
+
+template <int Size, int Step, int Width>
+void decimate(const Routine& routine, Address target, Address source, Count first,
+              Count count) noexcept {
+  if (const auto& bulk = static_cast<const BulkRoutine&>(routine); count < bulk.least_units) {
+    bulk.rest->kernel(*bulk.rest, target, source, first, count);
+    return;
+  }
+  for (; count > 0 && target % Width >= Size; --count, target += Size, source += Size * Step) {
+    move<Size>(target, source);
+  }
+  auto* to = reinterpret_cast<Unaligned<Word<Size>>*>(target);
+  const auto* from = reinterpret_cast<const Unaligned<Word<Size>>*>(source);
+#pragma omp simd
+  for (Count i = 0; i < count; ++i) {
+    to[i].value = from[i * Step].value;
   }
 }
 
@@ -141,13 +166,16 @@ template <int Width, int Shift = 0>
 void add_matrix_kernels(MoveTable& table) noexcept {
   constexpr int size = 1 << Shift;
   table.transpose[Shift] = transpose<size, Width>;
-  table.deinterleave[Shift][2] = deinterleave<size, 2>;
-  table.deinterleave[Shift][3] = deinterleave<size, 3>;
-  table.deinterleave[Shift][4] = deinterleave<size, 4>;
-  table.interleave[Shift][2] = interleave<size, 2>;
-  table.interleave[Shift][3] = interleave<size, 3>;
-  table.interleave[Shift][4] = interleave<size, 4>;
+  // For five to seven columns no shuffles are found, and tiles or bands are faster.
+  [&]<int... Columns>(std::integer_sequence<int, Columns...>) {
+    ((table.deinterleave[Shift][Columns] = deinterleave<size, Columns>), ...);
+  }(std::integer_sequence<int, 2, 3, 4, 8>{});
+  [&]<int... More>(std::integer_sequence<int, More...>) {
+    ((table.interleave[Shift][2 + More] = interleave<size, 2 + More>), ...);
+  }(std::make_integer_sequence<int, max_interleaved - 1>{});
   if constexpr (Shift + 1 < matrix_sizes) {
+    table.decimate[Shift][0] = decimate<size, 2, Width>;
+    table.decimate[Shift][1] = decimate<size, 4, Width>;
     add_matrix_kernels<Width, Shift + 1>(table);
   }
 }

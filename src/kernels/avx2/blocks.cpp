@@ -1,0 +1,9 @@
+#include "kernels/portable/blocks.hpp"
+
+#include "kernels/move_table.hpp"
+
+namespace weft::detail::avx2 {
+
+void add_blocks(MoveTable& table) noexcept { add_block_kernels<ClassCopier<32>>(table); }
+
+}  // namespace weft::detail::avx2

@@ -1,9 +1,0 @@
-#include "kernels/portable/transposes.hpp"
-
-#include "kernels/move_table.hpp"
-
-namespace weft::detail::avx2 {
-
-void add_transposes(MoveTable& table) noexcept { add_matrix_kernels<32>(table); }
-
-}  // namespace weft::detail::avx2

@@ -1,0 +1,174 @@
+#include <utility>
+
+#include "kernels/move_table.hpp"
+#include "kernels/portable/bytes.hpp"
+
+// Fixed-width moves: the loops that a careful user would write, one for each order of widths. The
+// order counts, as a CPU retires stores faster when their addresses rise. Every instruction set
+// uses these: buffers from malloc are aligned to 16 bytes, so wider moves would split cache lines.
+namespace weft::detail::generic {
+namespace {
+
+/// Keeps an address in one register, which the compiler would otherwise spread over several.
+[[gnu::always_inline]] inline void advance(Address& address, Count stride) noexcept {
+  address += stride;
+  asm("" : "+r"(address));
+}
+
+/// The moves of one unit, with their offsets from the first move's held in registers.
+template <int First, int Second, int Third, int Fourth>
+struct Unit {
+  static constexpr int only_width = Second == 0 ? First : 0;
+  /// Units to a loop turn, so that several moves share the turn's own cost.
+  static constexpr int unroll = Third == 0 ? 4 : 1;
+
+  [[gnu::always_inline]] explicit Unit(const Pass& pass) noexcept
+      : to{pass.target_offsets[1], pass.target_offsets[2], pass.target_offsets[3]},
+        from{pass.source_offsets[1], pass.source_offsets[2], pass.source_offsets[3]} {}
+
+  [[gnu::always_inline]] void operator()(Address target, Address source) const noexcept {
+    move<First>(target, source);
+    move<Second>(target + to[0], source + from[0]);
+    move<Third>(target + to[1], source + from[1]);
+    move<Fourth>(target + to[2], source + from[2]);
+  }
+
+  Count to[max_pass_moves - 1];
+  Count from[max_pass_moves - 1];
+};
+
+template <typename Moves>
+[[gnu::always_inline]] inline void stride_through(const Moves& unit, Address target,
+                                                  Count target_stride, Address source,
+                                                  Count source_stride, Count count) noexcept {
+  if constexpr (Moves::only_width != 0) {
+    for (; count >= 4; count -= 4) {
+      unit(target, source);
+      unit(target + target_stride, source + source_stride);
+      advance(target, 2 * target_stride);
+      advance(source, 2 * source_stride);
+      unit(target, source);
+      unit(target + target_stride, source + source_stride);
+      advance(target, 2 * target_stride);
+      advance(source, 2 * source_stride);
+    }
+  } else if constexpr (Moves::unroll > 1) {
+    for (; count >= Moves::unroll; count -= Moves::unroll) {
+#pragma GCC unroll 4
+      for (int i = 0; i < Moves::unroll; ++i) {
+        unit(target, source);
+        advance(target, target_stride);
+        advance(source, source_stride);
+      }
+    }
+  }
+  for (; count != 0; --count) {
+    unit(target, source);
+    advance(target, target_stride);
+    advance(source, source_stride);
+  }
+}
+
+template <typename Moves>
+void strided(const Routine& routine, Address target, Address source, Count /*first*/,
+             Count count) noexcept {
+  const auto& pass = static_cast<const Pass&>(routine);
+  stride_through(Moves(pass), target + pass.target_offsets[0], pass.target_stride,
+                 source + pass.source_offsets[0], pass.source_stride, count);
+}
+
+template <typename Moves>
+void grid(const Routine& routine, Address target, Address source, Count /*first*/,
+          Count count) noexcept {
+  const Grid pass = static_cast<const Grid&>(routine);
+  const Moves unit(pass);
+  target += pass.target_offsets[0];
+  source += pass.source_offsets[0];
+  for (; count > 0; --count) {
+    stride_through(unit, target, pass.target_stride, source, pass.source_stride, pass.inner_count);
+    target += pass.outer_target_stride;
+    source += pass.outer_source_stride;
+  }
+}
+
+/// Reads the list `Batch` entries ahead and two to a load. A store whose address is known early
+/// does not hold up the loads behind it.
+template <Direction Way, int Batch, typename Moves>
+[[gnu::always_inline]] inline void list_through(const Moves& unit, Address memory, Address scale,
+                                                Address packed, Count unit_size,
+                                                const std::int32_t* entry, Count count) noexcept {
+  constexpr bool little = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__;
+  const auto move_unit = [&](Count place, Address at) {
+    if constexpr (Way == packing) {
+      unit(at, memory + place * scale);
+    } else {
+      unit(memory + place * scale, at);
+    }
+  };
+  for (; count >= Batch; count -= Batch, entry += Batch, packed += Batch * unit_size) {
+    Count pairs[Batch / 2];
+#pragma GCC unroll 4
+    for (int i = 0; i < Batch / 2; ++i) {
+      pairs[i] = load<Count>(reinterpret_cast<Address>(entry + 2 * i));
+    }
+#pragma GCC unroll 8
+    for (int i = 0; i < Batch; ++i) {
+      const Count pair = pairs[i / 2];
+      move_unit((i % 2 == 0) == little ? static_cast<std::int32_t>(pair) : pair >> 32,
+                packed + i * unit_size);
+    }
+  }
+  for (; count != 0; --count, packed += unit_size) {
+    move_unit(*entry++, packed);
+  }
+}
+
+template <typename Moves, Direction Way>
+void listed(const Routine& routine, Address target, Address source, Count first,
+            Count count) noexcept {
+  const auto& pass = static_cast<const Pass&>(routine);
+  const Moves unit(pass);
+  target += pass.target_offsets[0];
+  source += pass.source_offsets[0];
+  const Address memory = Way == packing ? source : target;
+  const Address packed = Way == packing ? target : source;
+  const Count scale = Way == packing ? pass.source_stride : pass.target_stride;
+  const Count unit_size = Way == packing ? pass.target_stride : pass.source_stride;
+  if constexpr (constexpr int width = Moves::only_width; width != 0) {
+    // A list of plain array elements needs no multiplication.
+    if (scale == width && unit_size == width) {
+      list_through<Way, 8>(unit, memory, width, packed, width, pass.list + first, count);
+      return;
+    }
+  }
+  list_through<Way, 2>(unit, memory, scale, packed, unit_size, pass.list + first, count);
+}
+
+/// Adds the shape of these widths, which is number `shape`, and all that continue it.
+template <int First, int Second = 0, int Third = 0, int Fourth = 0>
+[[gnu::always_inline]] inline void add_shapes(MoveTable& table, int shape) noexcept {
+  using Moves = Unit<First, Second, Third, Fourth>;
+  table.strided[shape] = strided<Moves>;
+  if constexpr (Third == 0) {
+    table.grid[shape] = grid<Moves>;
+  }
+  if constexpr (Fourth == 0) {
+    table.listed[packing][shape] = listed<Moves, packing>;
+    table.listed[unpacking][shape] = listed<Moves, unpacking>;
+    [&]<int... Class>(std::integer_sequence<int, Class...>) {
+      (add_shapes < First, Second == 0 ? 1 << Class : Second,
+       Second != 0 && Third == 0 ? 1 << Class : Third,
+       Third != 0 ? 1 << Class : 0 > (table, (shape + 1) * move_widths + Class), ...);
+    }(std::make_integer_sequence<int, move_widths>{});
+  }
+}
+
+}  // namespace
+
+void add_passes(MoveTable& table) noexcept {
+  [&]<int... Class>(std::integer_sequence<int, Class...>) {
+    (add_shapes<1 << Class>(table, Class), ...);
+  }(std::make_integer_sequence<int, move_widths>{});
+}
+
+}  // namespace weft::detail::generic

@@ -1,9 +1,0 @@
-#include "kernels/portable/transposes.hpp"
-
-#include "kernels/move_table.hpp"
-
-namespace weft::detail::generic {
-
-void add_transposes(MoveTable& table) noexcept { add_matrix_kernels<16>(table); }
-
-}  // namespace weft::detail::generic
