@@ -141,7 +141,7 @@ std::optional<Method> shuffle(RoutineStore& store, const ShortPeriod& loop) {
   const std::vector<int> positions =
       source_positions(packing, loop, Count{max_shuffle_stores} * shuffle_bytes);
   Shuffle best;
-  double least_cycles = std::max(1.0, tuning.move_cycles * static_cast<double>(loop.moves));
+  double least_cycles = tuning.move_cycles * static_cast<double>(loop.moves);
   for (int loads = 1; loads <= max_shuffle_loads; ++loads) {
     Shuffle trial;
     Count made = 0;

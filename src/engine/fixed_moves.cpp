@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
+#include <limits>
 
 #include "engine/tuning.hpp"
 
@@ -65,6 +66,9 @@ void FixedMoves::fill(Pass& pass, Direction way, Spacing spacing,
   pass.target_stride = strides.target;
   pass.source_stride = strides.source;
   pass.list = spacing.list;
+  if (std::abs(strides.target) >= tuning.page_stride) {
+    pass.unroll_from = std::numeric_limits<Count>::max();
+  }
   const Wide origin = spacing.list == nullptr ? 0 : Wide{spacing.list[0]} * spacing.stride;
   for (std::size_t i = 0; i < moves.size(); ++i) {
     const Sides<Count> offsets =
@@ -100,6 +104,10 @@ Method FixedMoves::loop(Direction way, Spacing spacing) const {
     fill_pass(passes[number], way, spacing, number);
   }
   if (is_one_pass(spacing)) {
+    if (unit_.kind == NodeKind::run && unit_.size <= largest_sized_run && spacing.list == nullptr) {
+      const Kernel sized = store_.kernels().sized[way][unit_.size];
+      passes[0].kernel = sized != nullptr ? sized : passes[0].kernel;
+    }
     return {passes.data(), has_blocks() ? Family::blocks : Family::moves};
   }
   const Count touched = std::min(unit_.span(), unit_.size + unit_.runs * line_bytes);

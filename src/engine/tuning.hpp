@@ -10,6 +10,8 @@ struct Tuning {
   Count longest_fixed_run = 64;
   /// From this length libc's memcpy is worth its call.
   Count memcpy_from = 8192;
+  /// Stores this far apart are fastest one to a loop turn, where the CPU can follow their stride.
+  Count page_stride = 4096;
   /// A unit of several passes is moved in chunks of about this much memory, which stay in L1.
   Count chunk_bytes = 8192;
   Count least_chunk_units = 32;

@@ -6,10 +6,12 @@ namespace {
 MoveTable make_table([[maybe_unused]] Isa isa) noexcept {
   MoveTable table{};
   generic::add_passes(table);
+  generic::add_sized(table);
   generic::add_blocks(table);
   generic::add_matrices(table);
 #ifdef __x86_64__
   if (isa >= Isa::avx2) {
+    avx2::add_sized(table);
     avx2::add_blocks(table);
     avx2::add_matrices(table);
     avx2::add_shuffles(table);

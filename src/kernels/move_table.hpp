@@ -16,6 +16,7 @@ consteval int shapes_up_to(int moves) {
 }
 inline constexpr int max_listed_moves = 3;
 inline constexpr int max_grid_moves = 2;
+inline constexpr int largest_sized_run = 48;
 
 /// Matrix kernels serve elements of 1, 2, 4, 8 and 16 bytes.
 inline constexpr int matrix_sizes = 5;
@@ -27,6 +28,8 @@ struct MoveTable {
   Kernel strided[shapes_up_to(max_pass_moves)];
   Kernel listed[2][shapes_up_to(max_listed_moves)];  ///< By Direction.
   Kernel grid[shapes_up_to(max_grid_moves)];
+  /// By Direction and size, for the few sizes of a single run where fewer loads or stores will do.
+  Kernel sized[2][largest_sized_run + 1];
   Kernel strided_blocks;
   Kernel listed_blocks[2];
   Kernel ragged[2];
@@ -48,12 +51,14 @@ const MoveTable& active_move_table() noexcept;
 // Each is compiled for its instruction set.
 namespace generic {
 void add_passes(MoveTable& table) noexcept;
+void add_sized(MoveTable& table) noexcept;
 void add_blocks(MoveTable& table) noexcept;
 void add_matrices(MoveTable& table) noexcept;
 }  // namespace generic
 namespace avx2 {
 void add_blocks(MoveTable& table) noexcept;
 void add_matrices(MoveTable& table) noexcept;
+void add_sized(MoveTable& table) noexcept;
 void add_shuffles(MoveTable& table) noexcept;
 }  // namespace avx2
 namespace avx512 {

@@ -36,6 +36,8 @@ struct Pass : Routine {
   /// Of the first move from the unit, and of the others from the first.
   Count target_offsets[max_pass_moves] = {};
   Count source_offsets[max_pass_moves] = {};
+  /// At least 4. While fewer units remain, they go one to a loop turn.
+  Count unroll_from = 4;
   /// For listed kernels: unit i lies at `list[i]` times the stride on the memory side.
   const std::int32_t* list = nullptr;
   /// For block kernels, which make one move of any length.

@@ -66,6 +66,11 @@ void for_each_mix_of_widths(Random& random, const std::function<void(const Shape
     }
   };
   extend();
+  for (Count size = 1; size <= 70; ++size) {
+    for (const Count gap : {1, 700, 4096}) {
+      visit({hvector(random.between(2, 14), 1, size + gap, run_of(size))});
+    }
+  }
 }
 
 Shape short_period(Random& random) {

@@ -14,6 +14,7 @@ struct Shape {
 };
 
 /// Structs of one to four fields of every order of widths: strided, listed, and in two loops.
+/// Then strided runs of every short length.
 void for_each_mix_of_widths(Random& random, const std::function<void(const Shape&)>& visit);
 
 Shape short_period(Random& random);

@@ -79,11 +79,12 @@ MoveTable watched(const MoveTable& real) {
   matrix_spied.clear();
   MoveTable table = real;
   // This stops compiling when the table gains a member, which must then be watched too.
-  auto& [strided, listed, grid, strided_blocks, listed_blocks, ragged, shuffle, permute, decimate,
-         transpose, deinterleave, interleave] = table;
+  auto& [strided, listed, grid, sized, strided_blocks, listed_blocks, ragged, shuffle, permute,
+         decimate, transpose, deinterleave, interleave] = table;
   watch(strided, "strided");
   watch(listed, "listed");
   watch(grid, "grid");
+  watch(sized, "sized");
   watch(strided_blocks, "strided_blocks");
   watch(listed_blocks, "listed_blocks");
   watch(ragged, "ragged");

@@ -9,18 +9,12 @@
 namespace weft::detail::generic {
 namespace {
 
-/// Keeps an address in one register, which the compiler would otherwise spread over several.
-[[gnu::always_inline]] inline void advance(Address& address, Count stride) noexcept {
-  address += stride;
-  asm("" : "+r"(address));
-}
-
 /// The moves of one unit, with their offsets from the first move's held in registers.
 template <int First, int Second, int Third, int Fourth>
 struct Unit {
   static constexpr int only_width = Second == 0 ? First : 0;
-  /// Units to a loop turn, so that several moves share the turn's own cost.
-  static constexpr int unroll = Third == 0 ? 4 : 1;
+  /// Four units to a loop turn, where one has too few moves to bear the turn's own cost.
+  static constexpr bool unrolled = Third == 0;
 
   [[gnu::always_inline]] explicit Unit(const Pass& pass) noexcept
       : to{pass.target_offsets[1], pass.target_offsets[2], pass.target_offsets[3]},
@@ -40,9 +34,10 @@ struct Unit {
 template <typename Moves>
 [[gnu::always_inline]] inline void stride_through(const Moves& unit, Address target,
                                                   Count target_stride, Address source,
-                                                  Count source_stride, Count count) noexcept {
+                                                  Count source_stride, Count count,
+                                                  Count unroll_from) noexcept {
   if constexpr (Moves::only_width != 0) {
-    for (; count >= 4; count -= 4) {
+    for (; count >= unroll_from; count -= 4) {
       unit(target, source);
       unit(target + target_stride, source + source_stride);
       advance(target, 2 * target_stride);
@@ -52,10 +47,10 @@ template <typename Moves>
       advance(target, 2 * target_stride);
       advance(source, 2 * source_stride);
     }
-  } else if constexpr (Moves::unroll > 1) {
-    for (; count >= Moves::unroll; count -= Moves::unroll) {
+  } else if constexpr (Moves::unrolled) {
+    for (; count >= unroll_from; count -= 4) {
 #pragma GCC unroll 4
-      for (int i = 0; i < Moves::unroll; ++i) {
+      for (int i = 0; i < 4; ++i) {
         unit(target, source);
         advance(target, target_stride);
         advance(source, source_stride);
@@ -74,7 +69,7 @@ void strided(const Routine& routine, Address target, Address source, Count /*fir
              Count count) noexcept {
   const auto& pass = static_cast<const Pass&>(routine);
   stride_through(Moves(pass), target + pass.target_offsets[0], pass.target_stride,
-                 source + pass.source_offsets[0], pass.source_stride, count);
+                 source + pass.source_offsets[0], pass.source_stride, count, pass.unroll_from);
 }
 
 template <typename Moves>
@@ -85,7 +80,8 @@ void grid(const Routine& routine, Address target, Address source, Count /*first*
   target += pass.target_offsets[0];
   source += pass.source_offsets[0];
   for (; count > 0; --count) {
-    stride_through(unit, target, pass.target_stride, source, pass.source_stride, pass.inner_count);
+    stride_through(unit, target, pass.target_stride, source, pass.source_stride, pass.inner_count,
+                   pass.unroll_from);
     target += pass.outer_target_stride;
     source += pass.outer_source_stride;
   }

@@ -60,5 +60,11 @@ template <int Bytes>
   }
 }
 
+/// Keeps an address in one register, which the compiler would otherwise spread over several.
+[[gnu::always_inline]] inline void advance(Address& address, Count stride) noexcept {
+  address += stride;
+  asm("" : "+r"(address));
+}
+
 }  // namespace
 }  // namespace weft::detail

@@ -1,0 +1,63 @@
+#include <cstdint>
+
+#include "kernels/move_table.hpp"
+#include "kernels/portable/bytes.hpp"
+
+// Unpacking small odd runs, such as the triples of a colour or a position. Each takes two stores,
+// but the packed side is dense, so whole words of it can be loaded and shifted.
+namespace weft::detail::generic {
+namespace {
+
+/// Stores a run of 3 to 7 bytes from the low end of `word`.
+template <int Size>
+[[gnu::always_inline]] inline void store_run(Address target, std::uint64_t word) noexcept {
+  constexpr int head = Size < 4 ? 2 : 4;
+  constexpr int tail = Size == 7 ? 4 : Size - head;
+  store(target, static_cast<Word<head>>(word));
+  store(target + Size - tail, static_cast<Word<tail>>(word >> 8U * (Size - tail)));
+}
+
+template <int Size>
+[[gnu::always_inline]] inline void unpack_pair(Address first, Address second,
+                                               Address source) noexcept {
+  if constexpr (Size == 12) {
+    const auto middle = load<std::uint64_t>(source + 8);
+    move<8>(first, source);
+    store(first + 8, static_cast<std::uint32_t>(middle));
+    store(second, static_cast<std::uint32_t>(middle >> 32U));
+    move<8>(second + 4, source + 16);
+  } else {
+    store_run<Size>(first, load<Word<(Size < 4 ? 4 : 8)>>(source));
+    store_run<Size>(second, load<Word<(Size < 4 ? 4 : 8)>>(source + Size));
+  }
+}
+
+template <int Size>
+void unpack_words(const Routine& routine, Address target, Address source, Count /*first*/,
+                  Count count) noexcept {
+  const Count stride = static_cast<const Pass&>(routine).target_stride;
+  // A load may reach into the next run, so the last one is never part of this loop.
+  for (; count > 4; count -= 4, source += 4 * Size) {
+    unpack_pair<Size>(target, target + stride, source);
+    advance(target, 2 * stride);
+    unpack_pair<Size>(target, target + stride, source + 2 * Size);
+    advance(target, 2 * stride);
+  }
+  for (; count > 0; --count, target += stride, source += Size) {
+    __builtin_memcpy(reinterpret_cast<void*>(target), reinterpret_cast<const void*>(source), Size);
+  }
+}
+
+}  // namespace
+
+void add_sized(MoveTable& table) noexcept {
+  if constexpr (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__) {
+    table.sized[unpacking][3] = unpack_words<3>;
+    table.sized[unpacking][5] = unpack_words<5>;
+    table.sized[unpacking][6] = unpack_words<6>;
+    table.sized[unpacking][7] = unpack_words<7>;
+    table.sized[unpacking][12] = unpack_words<12>;
+  }
+}
+
+}  // namespace weft::detail::generic
