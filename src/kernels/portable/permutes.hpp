@@ -67,10 +67,11 @@ void permute(const Routine& routine, Address target, Address source, Count first
   const auto advance = [&] {
     done += line_bytes;
     phase += tables.phase_step;
-    // All ones if the phase has wrapped. A branch here would be hard to predict.
-    const Count wrapped = (tables.target_stride - 1 - phase) >> 63;
-    phase -= tables.target_stride & wrapped;
-    period += tables.source_step + (tables.source_stride & wrapped);
+    period += tables.source_step;
+    if (phase >= tables.target_stride) {
+      phase -= tables.target_stride;
+      period += tables.source_stride;
+    }
   };
 
   for (; done + line_bytes <= target_size; advance()) {
