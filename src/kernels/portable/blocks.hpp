@@ -65,10 +65,18 @@ template <typename Copier>
     // Between the two ends the stores are aligned, as a split store costs more than a split load.
     move<width>(target, source);
     auto done = static_cast<Count>(width - target % width);
-    for (; done < length - 2 * width; done += 2 * width) {
-      move_ends<width>(target + done, source + done, 2 * width);
+    for (; done < length - 4 * width; done += 4 * width) {
+      Word<width> words[4];
+#pragma GCC unroll 4
+      for (int i = 0; i < 4; ++i) {
+        words[i] = load<Word<width>>(source + done + i * width);
+      }
+#pragma GCC unroll 4
+      for (int i = 0; i < 4; ++i) {
+        store(target + done + i * width, words[i]);
+      }
     }
-    if (done < length - width) {
+    for (; done < length - width; done += width) {
       move<width>(target + done, source + done);
     }
     move<width>(target + length - width, source + length - width);
@@ -104,6 +112,11 @@ void strided_blocks(const Routine& routine, Address target, Address source, Coun
   target += pass.target_offsets[0];
   source += pass.source_offsets[0];
   for (; count > 0; --count, target += pass.target_stride, source += pass.source_stride) {
+    if (pass.length > 2 * line_bytes) {
+      // The CPU's own prefetching follows a block, but not the jump to the next.
+      __builtin_prefetch(reinterpret_cast<const void*>(source + pass.source_stride));
+      __builtin_prefetch(reinterpret_cast<const void*>(target + pass.target_stride));
+    }
     copy_block<Copier>(target, source, pass.length, pass.memcpy_from);
   }
 }
