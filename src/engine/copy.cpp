@@ -19,7 +19,7 @@ namespace detail {
 namespace {
 
 struct Side {
-  Side(const Type& of, Count count, ConstBuffer memory, const char* argument)
+  Side(const Type& of, Count count, const ConstBuffer& memory, const char* argument)
       : type(of), items(of, count, memory, argument) {}
 
   /// The address of byte `position` of the packed stream.
@@ -130,7 +130,7 @@ class Transfer {
   int threads_;
 };
 
-Count transfer(const Side& source, const Side& target, Reduction reduction, int threads) {
+Count transfer(const Side& source, const Side& target, const Reduction& reduction, int threads) {
   check_threads(threads);
   const Reducer reducer(target.items.node(), reduction);
   if (tracing(Trace::copy)) {
@@ -142,7 +142,7 @@ Count transfer(const Side& source, const Side& target, Reduction reduction, int 
   return source.items.size();
 }
 
-void check_match(const Side& source, const Side& target, Reduction reduction) {
+void check_match(const Side& source, const Side& target, const Reduction& reduction) {
   const Match found = match(source.type, source.items.count(), target.type, target.items.count());
   if (found.relation == Relation::truncated) {
     fail(ErrorCode::truncated, "the source has {} elements, but the target holds only {}",
@@ -165,6 +165,11 @@ void check_match(const Side& source, const Side& target, Reduction reduction) {
 
 Count reduce(const Type& type, Count count, ConstBuffer source, Buffer target, Reduction reduction,
              int threads) {
+  const detail::TypeNode* node = detail::TypeAccess::node(type);
+  if (threads == 1 && !tracing(detail::Trace::copy) &&
+      detail::reduce_array(node, count, source, target, reduction)) {
+    return count * node->size;
+  }
   const detail::Side from(type, count, source, "source");
   const detail::Side to(type, count, target, "target");
   return transfer(from, to, reduction, threads);

@@ -14,12 +14,11 @@ namespace weft {
 namespace detail {
 
 struct CursorState {
-  CursorState(const Type& type, Count count, const ConstBuffer& memory,
-              const std::optional<Reduction>& reduction,
+  CursorState(const Type& type, Count count, const ConstBuffer& memory, const Reduction* reduction,
               const std::optional<Representation>& representation)
       : items(type, count, memory),
-        reducer(items.node(), reduction.value_or(Op::replace)),
-        unpacks(reduction.has_value()),
+        reducer(reduction != nullptr ? Reducer(items.node(), *reduction) : Reducer()),
+        unpacks(reduction != nullptr),
         size(items.size()) {
     if (representation) {
       size = converter.emplace(items.node(), count, *representation).size();
@@ -28,11 +27,20 @@ struct CursorState {
   }
 
   /// The bytes of the stream that go with `fragment`, and where it holds them.
-  [[nodiscard]] std::pair<ByteRange, std::byte*> next(const ConstBuffer& fragment) const {
-    // packed_bytes refuses a buffer whose size or base makes no sense.
-    const bool sound = 0 <= fragment.base() && fragment.base() <= fragment.size();
-    const Count length = std::min(size - position, sound ? fragment.size() - fragment.base() : 1);
-    return {{position, position + length}, packed_bytes(fragment, length)};
+  template <typename Void>
+  [[nodiscard]] std::pair<ByteRange, std::byte*> next(const BasicBuffer<Void>& fragment) const {
+    const Count base = fragment.base();
+    if (base < 0 || base > fragment.size()) {
+      fail(ErrorCode::invalid_argument, "the fragment has {} bytes, but its base is {}",
+           fragment.size(), base);
+    }
+    const Count length = std::min(size - position, fragment.size() - base);
+    if (fragment.data() == nullptr && length > 0) {
+      fail(ErrorCode::invalid_argument, "the fragment is null, but its size is {}",
+           fragment.size());
+    }
+    const auto start = reinterpret_cast<Address>(fragment.data()) + base;
+    return {{position, position + length}, reinterpret_cast<std::byte*>(start)};
   }
 
   [[nodiscard]] ByteRange value_split_at(Count at) const noexcept {
@@ -71,9 +79,9 @@ struct CursorState {
 using detail::CursorState;
 using detail::Trace;
 
-Cursor::Cursor(Type type, Count count, ConstBuffer memory, std::optional<Reduction> unpacking,
+Cursor::Cursor(const Type& type, Count count, ConstBuffer memory, const Reduction* unpacking,
                const std::optional<Representation>& representation)
-    : type_(std::move(type)) {
+    : type_(type) {
   static_assert(sizeof(CursorState) <= sizeof(state_) && std::is_trivially_copyable_v<CursorState>);
   new (state_.data()) CursorState(type_, count, memory, unpacking, representation);
 }
@@ -150,7 +158,10 @@ Count UnpackCursor::unpack(ConstBuffer fragment) {
     trace(Trace::unpack, "cursor, bytes {}:{} of {}, by {}", range.first, range.end, self.size,
           self.reducer.name());
   }
-  if (self.split.size() > 0 && range.size() > 0) {
+  if (!self.converter && self.reducer.is(Op::replace)) {
+    self.items.scatter(range, packed);
+    self.position = range.end;
+  } else if (self.split.size() > 0 && range.size() > 0) {
     self.carry(packed, std::min(self.split.end, range.end) - range.first);
   }
   if (self.position < range.end) {

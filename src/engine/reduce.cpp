@@ -25,6 +25,44 @@ const Loop& loop_for(const Symbol& symbol, Op op) noexcept {
   return dense_kernels().locate[pair][op == Op::maxloc ? 1 : 0];
 }
 
+constexpr bool is_bitwise(Op op) noexcept {
+  return op == Op::band || op == Op::bor || op == Op::bxor;
+}
+
+/// By predefined type and op: the loop that works on an array in memory, if any, and the values
+/// that it sees in an item.
+struct ArrayLoops {
+  struct Choice {
+    const Loop* loop = nullptr;
+    Count values = 1;
+  };
+
+  ArrayLoops() noexcept {
+    for (const PredefinedInfo& about : predefined_rows) {
+      const Symbol& symbol = symbol_of(about.id);
+      const bool has_inner_gap =
+          !symbol.is_basic() && about.index_displacement != symbol.terms[1].before.bytes;
+      for (int number = 0; number < op_count && about.available && !has_inner_gap; ++number) {
+        if (const auto op = static_cast<Op>(number); allows(about.id, op)) {
+          choices[static_cast<int>(about.id)][number] =
+              is_bitwise(op) ? Choice{&loop_for(Primitive::uint1, op), about.size}
+                             : Choice{&loop_for(symbol, op)};
+        }
+      }
+    }
+  }
+
+  static constexpr int op_count = static_cast<int>(Op::replace);
+  std::array<std::array<Choice, op_count>, predefined_rows.size()> choices{};
+};
+
+// The address of `bytes` bytes at displacement 0, or 0 if the buffer does not hold them.
+template <typename Void>
+std::uintptr_t start_of(const BasicBuffer<Void>& buffer, Count bytes) noexcept {
+  const bool holds = buffer.data() != nullptr && buffer.base() == 0 && bytes <= buffer.size();
+  return holds ? reinterpret_cast<std::uintptr_t>(buffer.data()) : 0;
+}
+
 /// Hands values to a user's function as the aligned C array that it expects.
 class UserCall {
  public:
@@ -123,14 +161,10 @@ struct FieldCombiner {
 
 }  // namespace
 
-Reducer::Reducer(const TypeNode& node, Reduction reduction) : reduction_(reduction) {
-  if (is(Op::replace) || is(Op::no_op)) {
-    return;
-  }
-  const Signature& signature = signature_of(node);
-  const std::optional<Op> op = reduction.op();
+void Reducer::choose_loops(const Signature& signature) {
+  const std::optional<Op> op = reduction_.op();
   if (!op) {
-    if (reduction.user().function == nullptr) {
+    if (reduction_.user().function == nullptr) {
       fail(ErrorCode::invalid_argument, "the reduction's function is null");
     }
     values_ = signature.root();
@@ -142,7 +176,7 @@ Reducer::Reducer(const TypeNode& node, Reduction reduction) : reduction_(reducti
   if (!signature.allows(*op)) {
     refuse_op(signature, *op);
   }
-  if (is(Op::band) || is(Op::bor) || is(Op::bxor)) {
+  if (is_bitwise(*op)) {
     only_loop_ = &loop_for(Primitive::uint1, *op);
     return;
   }
@@ -198,6 +232,33 @@ void Reducer::unpack(const Items& items, ByteRange range, const std::byte* packe
       });
     }
   });
+}
+
+bool reduce_array(const TypeNode* node, Count count, const ConstBuffer& source,
+                  const Buffer& target, const Reduction& reduction) noexcept {
+  static const ArrayLoops loops;
+  const Op op = reduction.op().value_or(Op::replace);
+  Count bytes = 0;
+  if (node == nullptr || op >= Op::replace || count <= 0 ||
+      __builtin_mul_overflow(count, node->extent, &bytes)) {
+    return false;
+  }
+  const auto [loop, values] =
+      loops.choices[static_cast<int>(node->predefined)][static_cast<int>(op)];
+  const std::uintptr_t in = start_of(source, bytes);
+  const std::uintptr_t out = start_of(target, bytes);
+  if (loop == nullptr || in == 0 || out == 0 ||
+      (in != out && in < out + bytes && out < in + bytes)) {
+    return false;
+  }
+  const auto* from = reinterpret_cast<const std::byte*>(in);
+  auto* to = reinterpret_cast<std::byte*>(out);
+  if (node->size == node->extent) {
+    loop->dense(from, to, count * values);
+  } else {
+    loop->strided(from, node->extent, to, node->extent, count);
+  }
+  return true;
 }
 
 void refuse_split(ByteRange range, ByteRange value) {
