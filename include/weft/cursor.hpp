@@ -43,7 +43,7 @@ class WEFT_API Cursor {
                         Count byte_budget = std::numeric_limits<Count>::max());
 
  protected:
-  Cursor(const Type& type, Count count, ConstBuffer memory, const Reduction* unpacking,
+  Cursor(const Type& type, Count count, const ConstBuffer& memory, const Reduction* unpacking,
          const std::optional<Representation>& representation);
   Cursor(const Cursor&) = default;
   Cursor& operator=(const Cursor&) = default;
@@ -59,23 +59,24 @@ class WEFT_API Cursor {
 
 class WEFT_API PackCursor : public Cursor {
  public:
-  PackCursor(const Type& type, Count count, ConstBuffer memory,
+  PackCursor(const Type& type, Count count, const ConstBuffer& memory,
              const std::optional<Representation>& representation = {})
       : Cursor(type, count, memory, nullptr, representation) {}
 
   /// Fills `fragment`, or as much of it as remains, and returns the bytes written.
-  Count pack(Buffer fragment);
+  Count pack(const Buffer& fragment);
 };
 
 class WEFT_API UnpackCursor : public Cursor {
  public:
-  UnpackCursor(const Type& type, Count count, Buffer memory, Reduction reduction = Op::replace,
+  UnpackCursor(const Type& type, Count count, const Buffer& memory,
+               const Reduction& reduction = Op::replace,
                const std::optional<Representation>& representation = {})
       : Cursor(type, count, memory, &reduction, representation) {}
 
   /// Takes `fragment`, or as much of it as remains, and returns the bytes taken. If it ends inside
   /// a value that is needed whole, the cursor carries those bytes until the rest arrives.
-  Count unpack(ConstBuffer fragment);
+  Count unpack(const ConstBuffer& fragment);
 };
 
 }  // namespace weft

@@ -12,12 +12,12 @@
 // function at the same time. That function must not throw.
 namespace weft {
 
-WEFT_API Count reduce(const Type& type, Count count, ConstBuffer source, Buffer target,
-                      Reduction reduction, int threads = 1);
+WEFT_API Count reduce(const Type& type, Count count, const ConstBuffer& source,
+                      const Buffer& target, const Reduction& reduction, int threads = 1);
 
 /// The signatures must match, as for `copy` between two types.
-WEFT_API Count reduce(const Type& source_type, Count source_count, ConstBuffer source,
-                      const Type& target_type, Count target_count, Buffer target,
-                      Reduction reduction, int threads = 1);
+WEFT_API Count reduce(const Type& source_type, Count source_count, const ConstBuffer& source,
+                      const Type& target_type, Count target_count, const Buffer& target,
+                      const Reduction& reduction, int threads = 1);
 
 }  // namespace weft

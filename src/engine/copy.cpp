@@ -163,8 +163,8 @@ void check_match(const Side& source, const Side& target, const Reduction& reduct
 }  // namespace
 }  // namespace detail
 
-Count reduce(const Type& type, Count count, ConstBuffer source, Buffer target, Reduction reduction,
-             int threads) {
+Count reduce(const Type& type, Count count, const ConstBuffer& source, const Buffer& target,
+             const Reduction& reduction, int threads) {
   const detail::TypeNode* node = detail::TypeAccess::node(type);
   if (threads == 1 && !tracing(detail::Trace::copy) &&
       detail::reduce_array(node, count, source, target, reduction)) {
@@ -175,21 +175,22 @@ Count reduce(const Type& type, Count count, ConstBuffer source, Buffer target, R
   return transfer(from, to, reduction, threads);
 }
 
-Count reduce(const Type& source_type, Count source_count, ConstBuffer source,
-             const Type& target_type, Count target_count, Buffer target, Reduction reduction,
-             int threads) {
+Count reduce(const Type& source_type, Count source_count, const ConstBuffer& source,
+             const Type& target_type, Count target_count, const Buffer& target,
+             const Reduction& reduction, int threads) {
   const detail::Side from(source_type, source_count, source, "source");
   const detail::Side to(target_type, target_count, target, "target");
   check_match(from, to, reduction);
   return transfer(from, to, reduction, threads);
 }
 
-Count copy(const Type& type, Count count, ConstBuffer source, Buffer target, int threads) {
+Count copy(const Type& type, Count count, const ConstBuffer& source, const Buffer& target,
+           int threads) {
   return reduce(type, count, source, target, Op::replace, threads);
 }
 
-Count copy(const Type& source_type, Count source_count, ConstBuffer source, const Type& target_type,
-           Count target_count, Buffer target, int threads) {
+Count copy(const Type& source_type, Count source_count, const ConstBuffer& source,
+           const Type& target_type, Count target_count, const Buffer& target, int threads) {
   return reduce(source_type, source_count, source, target_type, target_count, target, Op::replace,
                 threads);
 }

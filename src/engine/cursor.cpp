@@ -79,7 +79,7 @@ struct CursorState {
 using detail::CursorState;
 using detail::Trace;
 
-Cursor::Cursor(const Type& type, Count count, ConstBuffer memory, const Reduction* unpacking,
+Cursor::Cursor(const Type& type, Count count, const ConstBuffer& memory, const Reduction* unpacking,
                const std::optional<Representation>& representation)
     : type_(type) {
   static_assert(sizeof(CursorState) <= sizeof(state_) && std::is_trivially_copyable_v<CursorState>);
@@ -136,7 +136,7 @@ SegmentBatch Cursor::segments(std::span<iovec> out, Count byte_budget) {
   return batch;
 }
 
-Count PackCursor::pack(Buffer fragment) {
+Count PackCursor::pack(const Buffer& fragment) {
   CursorState& self = state();
   const auto [range, packed] = self.next(fragment);
   if (tracing(Trace::pack)) {
@@ -151,7 +151,7 @@ Count PackCursor::pack(Buffer fragment) {
   return range.size();
 }
 
-Count UnpackCursor::unpack(ConstBuffer fragment) {
+Count UnpackCursor::unpack(const ConstBuffer& fragment) {
   CursorState& self = state();
   const auto [range, packed] = self.next(fragment);
   if (tracing(Trace::unpack)) {
