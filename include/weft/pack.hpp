@@ -28,20 +28,20 @@ WEFT_API Count packed_size(const Type& type, Count count,
 /// Makes the type's plan now. Otherwise its first use does.
 WEFT_API void prepare(const Type& type);
 
-WEFT_API Count pack(const Type& type, Count count, ConstBuffer memory, Buffer packed,
+WEFT_API Count pack(const Type& type, Count count, const ConstBuffer& memory, const Buffer& packed,
                     const Options& options = {});
-WEFT_API Count unpack(const Type& type, Count count, ConstBuffer packed, Buffer memory,
-                      const Options& options = {});
+WEFT_API Count unpack(const Type& type, Count count, const ConstBuffer& packed,
+                      const Buffer& memory, const Options& options = {});
 
 /// Combines the packed values with those in memory.
-WEFT_API Count unpack(const Type& type, Count count, ConstBuffer packed, Buffer memory,
-                      Reduction reduction, const Options& options = {});
+WEFT_API Count unpack(const Type& type, Count count, const ConstBuffer& packed,
+                      const Buffer& memory, Reduction reduction, const Options& options = {});
 
 /// Packs as many items as `memory` holds.
-WEFT_API Count pack(const Type& type, ConstBuffer memory, Buffer packed);
+WEFT_API Count pack(const Type& type, const ConstBuffer& memory, const Buffer& packed);
 
 /// Unpacks as many items as `packed` holds, which must be a whole number.
-WEFT_API Count unpack(const Type& type, ConstBuffer packed, Buffer memory,
+WEFT_API Count unpack(const Type& type, const ConstBuffer& packed, const Buffer& memory,
                       Reduction reduction = Op::replace);
 
 namespace detail {

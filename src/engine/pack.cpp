@@ -98,7 +98,7 @@ template <Direction Way>
 }
 
 /// How many items have all their data in `memory`, and at least one.
-Count items_held(const TypeNode& node, ConstBuffer memory) {
+Count items_held(const TypeNode& node, const ConstBuffer& memory) {
   if (!memory.checked()) {
     fail(ErrorCode::invalid_argument, "memory is a pointer, whose size is unknown: give a count");
   }
@@ -142,18 +142,18 @@ void prepare(const Type& type) {
   static_cast<void>(plan.entry(std::min<Count>(2, plan.most_items())));
 }
 
-Count pack(const Type& type, Count count, ConstBuffer memory, Buffer packed,
+Count pack(const Type& type, Count count, const ConstBuffer& memory, const Buffer& packed,
            const Options& options) {
   return move_items<packing>(type, count, memory, packed, options);
 }
 
-Count unpack(const Type& type, Count count, ConstBuffer packed, Buffer memory,
+Count unpack(const Type& type, Count count, const ConstBuffer& packed, const Buffer& memory,
              const Options& options) {
   return move_items<unpacking>(type, count, memory, packed, options);
 }
 
-Count unpack(const Type& type, Count count, ConstBuffer packed, Buffer memory, Reduction reduction,
-             const Options& options) {
+Count unpack(const Type& type, Count count, const ConstBuffer& packed, const Buffer& memory,
+             Reduction reduction, const Options& options) {
   if (reduction.op() == Op::replace) {
     return unpack(type, count, packed, memory, options);
   }
@@ -163,11 +163,12 @@ Count unpack(const Type& type, Count count, ConstBuffer packed, Buffer memory, R
                                        : unpack_reduced(items, packed, reduction, options));
 }
 
-Count pack(const Type& type, ConstBuffer memory, Buffer packed) {
+Count pack(const Type& type, const ConstBuffer& memory, const Buffer& packed) {
   return pack(type, items_held(usable_node(type), memory), memory, packed);
 }
 
-Count unpack(const Type& type, ConstBuffer packed, Buffer memory, Reduction reduction) {
+Count unpack(const Type& type, const ConstBuffer& packed, const Buffer& memory,
+             Reduction reduction) {
   const Count item_size = usable_node(type).size;
   if (!packed.checked()) {
     fail(ErrorCode::invalid_argument, "packed is a pointer, whose size is unknown: give a count");

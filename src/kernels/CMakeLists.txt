@@ -7,7 +7,8 @@ endif()
 # Kernels are tight loops, whose speed depends on where they start.
 function(weft_move_source source)
   target_sources(weft_objects PRIVATE ${source})
-  set(flags -fopenmp-simd -falign-loops=32 ${ARGN})
+  # Under a sanitizer no loop can be vectorised, which clang would warn of.
+  set(flags -fopenmp-simd -falign-loops=32 $<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed> ${ARGN})
   set_source_files_properties(${source} TARGET_DIRECTORY weft_objects
                               PROPERTIES COMPILE_OPTIONS "${flags}")
 endfunction()

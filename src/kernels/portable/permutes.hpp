@@ -74,7 +74,7 @@ void permute(const Routine& routine, Address target, Address source, Count first
     }
   };
 
-  for (; done + line_bytes <= target_size; advance()) {
+  while (done + line_bytes <= target_size) {
     const Permute::Line line = tables.lines[phase];
     const Count window = period + line.source;
     if (window + Sources * line_bytes > source_size) {
@@ -88,9 +88,11 @@ void permute(const Routine& routine, Address target, Address source, Count first
     } else {
       Lines::store(target + done, line.data, bytes);
     }
+    advance();
   }
-  for (; done < target_size; advance()) {
+  while (done < target_size) {
     edge_line(done, phase, period);
+    advance();
   }
 }
 
