@@ -12,7 +12,23 @@ namespace weft::cli {
 
 using Json = nlohmann::ordered_json;
 
-std::string explain_json(const Type& type, Count count) {
+namespace {
+
+Json offload_json(const portals::Decision& decision) {
+  if (!decision.offload()) {
+    return {{"offload", false}, {"reason", reason(decision.verdict)}};
+  }
+  return {{"offload", true},
+          {"datatype", name(decision.datatype)},
+          {"op", name(decision.atomic)},
+          {"pieces", decision.pieces},
+          {"piece_size", decision.piece_size}};
+}
+
+}  // namespace
+
+std::string explain_json(const Type& type, Count count,
+                         const std::optional<portals::Decision>& offload) {
   Json object;
   object["type"] = to_string(type);
   object["size"] = type.size();
@@ -43,6 +59,9 @@ std::string explain_json(const Type& type, Count count) {
   object["kernel"] = kernel_name(type, count);
   object["instruction_set"] = instruction_set();
   object["warnings"] = warnings(type, count);
+  if (offload) {
+    object["portals"] = offload_json(*offload);
+  }
   return object.dump(2) + '\n';
 }
 
@@ -57,6 +76,8 @@ std::string types_json() {
     object["language"] = spelling(type.language);
     object["class"] = spelling(type.kind);
     object["primitive"] = type.primitive ? Json(info(*type.primitive).name) : Json();
+    const std::optional<portals::Datatype> datatype = portals::datatype(type.id);
+    object["portals"] = datatype ? Json(name(*datatype)) : Json();
     object["available"] = type.available;
   }
   return list.dump(2) + '\n';

@@ -12,6 +12,7 @@
 #include "weft/explain.hpp"
 #include "weft/native.hpp"
 #include "weft/notation.hpp"
+#include "weft/offload.hpp"
 #include "weft/op.hpp"
 #include "weft/pack.hpp"
 #include "weft/predefined.hpp"

@@ -5,5 +5,6 @@ target_sources(weft_objects PRIVATE
   fragments.cpp
   library.cpp
   moves.cpp
+  offload.cpp
   queries.cpp
 )

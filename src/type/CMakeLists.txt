@@ -8,6 +8,7 @@ target_sources(weft_objects PRIVATE
   fail.cpp
   lookup.cpp
   integer_list.cpp
+  offload.cpp
   op.cpp
   parse.cpp
   parts.cpp

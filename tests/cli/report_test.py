@@ -42,6 +42,28 @@ class Reports(CommandTest):
         report = json.loads(self.succeeds("explain --json 'vector(1000000000000, 1, 2, double)'"))
         self.assertEqual(report["extent"], 15_999_999_999_992)
 
+    def test_explain_an_offload(self) -> None:
+        line = "explain 'vector(50, 2, 5, double)' --count 2 --op"
+        self.assertEqual(
+            json.loads(self.succeeds(f"{line} MPI_SUM --json"))["portals"],
+            {
+                "offload": True,
+                "datatype": "PTL_DOUBLE",
+                "op": "PTL_SUM",
+                "pieces": 4,
+                "piece_size": 512,
+            },
+        )
+        self.assertIn("PTL_MAX on PTL_DOUBLE, in 4 pieces", self.succeeds(f"{line} max"))
+        self.assertIn("not offloaded: MPI forbids", self.succeeds(f"{line} band"))
+
+    def test_types_name_their_portals_datatype(self) -> None:
+        mapped = {row["name"]: row["portals"] for row in json.loads(self.succeeds("types --json"))}
+        self.assertEqual(
+            [mapped[name] for name in ("long", "integer", "2int")],
+            ["PTL_INT64_T", "PTL_INT32_T", None],
+        )
+
     def test_match(self) -> None:
         self.assertIn("match", self.succeeds("match 'vector(2, 1, 5, int)' 2int"))
         self.assertIn("match", self.succeeds("match int 2int"))
