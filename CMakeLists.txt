@@ -30,6 +30,10 @@ if(WEFT_BUILD_MPI)
   add_subdirectory(preload)
 endif()
 
+if(WEFT_BUILD_MPI OR WEFT_BUILD_TESTS)
+  add_subdirectory(portals)
+endif()
+
 if(WEFT_BUILD_CLI)
   add_subdirectory(cli)
 endif()

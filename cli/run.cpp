@@ -23,6 +23,7 @@ struct RunOptions {
   std::optional<std::string> profile_json;
   bool check = false;
   bool all_ranks = false;
+  bool portals = false;
   std::optional<std::string> abi;
   std::vector<std::string> program;
 };
@@ -143,7 +144,10 @@ void pass_settings(const RunOptions& options) {
   if (options.check) {
     setenv("WEFT_CHECK", "1", 1);
   }
-  if (options.all_ranks) {
+  if (options.portals) {
+    setenv("WEFT_PORTALS", "1", 1);
+  }
+  if (options.all_ranks || options.portals) {
     setenv("WEFT_ALL_RANKS", "1", 1);
   }
 }
@@ -179,6 +183,8 @@ Command run_command() {
            {"--check", &options->check,
             "Compare each pack with the host's, and report overlapping and unportable types"},
            {"--all-ranks", &options->all_ranks, "Declare that every rank runs under weft"},
+           {"--portals", &options->portals,
+            "Offload MPI_Reduce and MPI_Allreduce to Portals 4. Implies --all-ranks"},
            {"--abi", &options->abi, "The program's MPI, if not found by itself: openmpi or mpich",
             "ABI"}},
           [options] { return run_program(*options); },

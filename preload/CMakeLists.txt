@@ -34,13 +34,15 @@ foreach(host IN LISTS MpiHosts)
     peers.cpp
     point_to_point.cpp
     policy.cpp
+    reductions.cpp
     requests.cpp
     runtime.cpp
     type_cache.cpp
   )
   # The archive alone, without the shared runtimes that the target would bring.
   target_link_libraries(${library} PRIVATE
-    weft_preload_common $<TARGET_FILE:weft_static> MpiHosts::${host}_headers)
+    weft_preload_common weft_portals_card weft_portals_core
+    $<TARGET_FILE:weft_static> MpiHosts::${host}_headers)
   target_sources(${library} PRIVATE $<TARGET_OBJECTS:weft_preload_serial>)
   add_dependencies(${library} weft_static)
   # It goes into other people's programs, which may need a newer C++ runtime than the system's.

@@ -65,6 +65,8 @@ struct Profile {
   std::vector<std::string> findings;
   Count handled = 0;
   Count passed_through = 0;
+  Count reductions_offloaded = 0;
+  Count reductions_passed_through = 0;
   bool written = false;
 };
 
@@ -123,12 +125,15 @@ std::string as_json(const Profile& profile, const std::vector<const Row*>& rows,
   "host": {:?},
   "handled": {},
   "passed_through": {},
+  "reductions_offloaded": {},
+  "reductions_passed_through": {},
   "findings": {},
   "types": [{}]
 }}
 )",
-                     rank, host, profile.handled, profile.passed_through, profile.findings,
-                     fmt::join(types, ","));
+                     rank, host, profile.handled, profile.passed_through,
+                     profile.reductions_offloaded, profile.reductions_passed_through,
+                     profile.findings, fmt::join(types, ","));
 }
 
 std::string as_text(const Profile& profile, const std::vector<const Row*>& rows, int rank,
@@ -136,6 +141,10 @@ std::string as_text(const Profile& profile, const std::vector<const Row*>& rows,
   std::string text =
       fmt::format("rank {} on {}: {} calls with non-contiguous types handled, {} left to the host",
                   rank, host, profile.handled, profile.passed_through);
+  if (settings.portals) {
+    text += fmt::format("\n  {} reductions offloaded to Portals, {} left to the host",
+                        profile.reductions_offloaded, profile.reductions_passed_through);
+  }
   bool shortened = rows.size() > max_text_rows;
   for (std::size_t i = 0; i < std::min(rows.size(), max_text_rows); ++i) {
     const Row& row = *rows[i];
@@ -206,6 +215,12 @@ void count_call(bool handled) noexcept {
   Profile& profile = the_profile();
   const std::lock_guard lock(profile.mutex);
   ++(handled ? profile.handled : profile.passed_through);
+}
+
+void count_reduction(bool offloaded) noexcept {
+  Profile& profile = the_profile();
+  const std::lock_guard lock(profile.mutex);
+  ++(offloaded ? profile.reductions_offloaded : profile.reductions_passed_through);
 }
 
 void add_finding(const std::string& text) {

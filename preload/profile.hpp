@@ -24,6 +24,9 @@ void add_time(Row& row, std::chrono::nanoseconds time) noexcept;
 /// One MPI call, which may use several types.
 void count_call(bool handled) noexcept;
 
+/// One MPI_Reduce or MPI_Allreduce under WEFT_PORTALS.
+void count_reduction(bool offloaded) noexcept;
+
 void add_finding(const std::string& text);
 
 /// Writes the report, the first time that it is called.

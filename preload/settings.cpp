@@ -32,17 +32,42 @@ void ignore(const char* name, const char* expected) {
   say(fmt::format("ignoring {}={}: it must be {}", name, std::getenv(name), expected));
 }
 
+/// Leaves `value` alone if the variable is not set.
+template <typename T>
+void read_number(const char* name, Count low, Count high, T& value) {
+  const std::string word = read_word(name);
+  Count number = 0;
+  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
+  if (error == std::errc() && *end == '\0' && number >= low && number <= high) {
+    value = static_cast<T>(number);
+  } else if (!word.empty()) {
+    ignore(name, fmt::format("a whole number from {} to {}", low, high).c_str());
+  }
+}
+
+void read_offload_settings(portals::Settings& offload) {
+  constexpr Count most = Count{1} << 30U;
+  read_number("WEFT_PORTALS_MAX_BYTES", 1, most, offload.max_bytes);
+  read_number("WEFT_PORTALS_MAX_PUT_SIZE", 0, most, offload.max_put_size);
+  read_number("WEFT_PORTALS_MAX_IN_FLIGHT", 1, most, offload.max_in_flight);
+  read_number("WEFT_PORTALS_TIMEOUT_MS", 0, most, offload.timeout);
+  offload.reproducible = read_flag("WEFT_PORTALS_REPRODUCIBLE", offload.reproducible);
+}
+
 }  // namespace
 
-bool read_flag(const char* name) {
+bool read_flag(const char* name, bool otherwise) {
   const std::string word = read_word(name);
   if (word == "1" || word == "yes" || word == "true" || word == "on") {
     return true;
   }
-  if (!word.empty() && word != "0" && word != "no" && word != "false" && word != "off") {
+  if (word == "0" || word == "no" || word == "false" || word == "off") {
+    return false;
+  }
+  if (!word.empty()) {
     ignore(name, "1 or 0");
   }
-  return false;
+  return otherwise;
 }
 
 void read_settings() {
@@ -52,7 +77,9 @@ void read_settings() {
         std::strcmp(profile, "-") == 0 ? "-" : strdup(std::filesystem::absolute(profile).c_str());
   }
   settings.check = read_flag("WEFT_CHECK");
-  settings.all_ranks = read_flag("WEFT_ALL_RANKS");
+  settings.portals = read_flag("WEFT_PORTALS");
+  settings.all_ranks = read_flag("WEFT_ALL_RANKS") || settings.portals;
+  read_offload_settings(settings.offload);
 
   const std::string policy = read_word("WEFT_POLICY");
   settings.always = policy == "always" || settings.check;

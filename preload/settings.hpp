@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <string_view>
 
+#include "weft/portals_settings.hpp"
+
 namespace weft::preload {
 
 /// The environment variables.
@@ -12,6 +14,8 @@ struct Settings {
   bool check = false;             ///< WEFT_CHECK
   bool all_ranks = false;         ///< WEFT_ALL_RANKS
   std::size_t staging_limit = std::size_t{256} << 20U;  ///< WEFT_STAGING_MIB, in bytes.
+  bool portals = false;  ///< WEFT_PORTALS, which implies WEFT_ALL_RANKS.
+  portals::Settings offload{.concurrent_calls = 1};  ///< WEFT_PORTALS_*
 };
 
 /// Set once, before weft handles its first call.
@@ -21,7 +25,7 @@ extern constinit Settings settings;
 void read_settings();
 
 /// Whether the variable says 1, yes, true or on.
-bool read_flag(const char* name);
+bool read_flag(const char* name, bool otherwise = false);
 
 /// Writes "weft: TEXT" to standard error in one piece, so that ranks do not interleave.
 void say(std::string_view text) noexcept;

@@ -38,6 +38,7 @@ if(WEFT_BUILD_CLI)
   add_subdirectory(cli)
 endif()
 add_subdirectory(ops)
+add_subdirectory(portals)
 
 if(WEFT_BUILD_BENCH)
   add_subdirectory(bench)
