@@ -171,6 +171,12 @@ std::optional<Method> shuffle(RoutineStore& store, const ShortPeriod& loop) {
       offset += unit.low;
     }
   }
+  // Going back a few units can leave the loads aligned from then on.
+  std::ranges::fill(best.first_advance, static_cast<std::uint8_t>(best.group_units));
+  for (Count units = 1; units <= best.group_units; ++units) {
+    const auto residue = static_cast<std::uint64_t>(-best.load_offsets[0][0] - units * loop.stride);
+    best.first_advance[residue % shuffle_bytes] = static_cast<std::uint8_t>(units);
+  }
   best.rest = loop.plain.routine;
   best.least_units = std::max(least_units(loop), best.spare_units + best.group_units);
   best.target_stride = unit.size;

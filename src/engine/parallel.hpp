@@ -19,7 +19,8 @@ void run_threads(ByteRange range, int threads, Count granule, RangeBody body,
 /// Calls `body` on parts of `range` from up to `threads` OpenMP threads, if it is large enough.
 /// The cuts lie at multiples of `granule`. `body` must not throw.
 template <typename Body>
-void in_parallel(ByteRange range, int threads, Count granule, const Body& body) noexcept {
+[[gnu::always_inline]] inline void in_parallel(ByteRange range, int threads, Count granule,
+                                               const Body& body) noexcept {
   if (threads < 2 || range.size() < 2 * tuning.bytes_per_thread) {
     body(range);
     return;

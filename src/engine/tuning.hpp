@@ -22,8 +22,8 @@ struct Tuning {
   Count table_kernels_from = 512;
   /// A shuffle is used if it takes fewer cycles than fixed-width moves, as measured on Zen 3.
   double move_cycles = 0.75;
-  double shuffle_load_cycles = 0.8;
-  double shuffle_store_cycles = 0.3;
+  double shuffle_load_cycles = 0.55;
+  double shuffle_store_cycles = 0.7;
   double turn_cycles = 0.3;
   /// A permute is used if it replaces at least this many fixed-width moves a line.
   Count moves_per_line = 3;

@@ -57,7 +57,7 @@ void walk(const Layout& layout, const Step& step, Address memory, ByteRange rang
     move_run<Way>(memory + range.first, packed, range.size());
     return;
   }
-  const auto find = [&](Count position) {
+  const auto find = [&](Count position) __attribute__((always_inline)) {
     if (step.child != nullptr) {
       return Place{position / step.child->node.size, position % step.child->node.size};
     }
@@ -68,7 +68,8 @@ void walk(const Layout& layout, const Step& step, Address memory, ByteRange rang
     const Count* starts = step.child != nullptr ? nullptr : layout.tables[node.table].starts.data();
     return starts == nullptr ? step.child->node.size : starts[index + 1] - starts[index];
   };
-  const auto walk_entry = [&](Count index, ByteRange part, Address at) {
+  const auto walk_entry = [&](Count index, ByteRange part,
+                              Address at) __attribute__((always_inline)) {
     const Address start = memory + layout.entry_offset(node, index);
     if (node.kind == NodeKind::ragged) {
       move_run<Way>(start + part.first, at, part.size());

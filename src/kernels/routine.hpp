@@ -77,6 +77,8 @@ struct Shuffle : BulkRoutine {
   Count group_units = 0;
   Count target_stride = 0;  ///< Of a unit.
   Count source_stride = 0;
+  /// By the source address modulo 16: after how many units of the first group the second starts.
+  std::uint8_t first_advance[shuffle_bytes] = {};
   Count store_offsets[max_shuffle_stores] = {};
   Count load_offsets[max_shuffle_stores][max_shuffle_loads] = {};
   /// For each stored byte, its place in the load, or -1 if another load has it.

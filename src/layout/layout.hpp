@@ -117,4 +117,17 @@ inline Count Layout::entry_start(const Node& node, Count index) const noexcept {
   return tables[node.table].starts[index];
 }
 
+inline Count Layout::entry_at(const Node& node, Count position) const noexcept {
+  if (node.kind == NodeKind::repeat || node.kind == NodeKind::index) {
+    return position / nodes[node.child].size;
+  }
+  const std::vector<Count>& starts = tables[node.table].starts;
+  // Without branches, which a search would mispredict half of the time.
+  std::size_t found = 0;
+  for (std::size_t left = starts.size(); left > 1; left -= left / 2) {
+    found += starts[found + left / 2] <= position ? left / 2 : 0;
+  }
+  return static_cast<Count>(found);
+}
+
 }  // namespace weft::detail

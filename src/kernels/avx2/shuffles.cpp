@@ -27,12 +27,7 @@ void shuffle(const Routine& routine, Address target, Address source, Count first
         from[i][k] = tables.load_offsets[i][k];
       }
     }
-    const Count groups = (count - tables.spare_units) / tables.group_units;
-    const Count target_step = tables.group_units * tables.target_stride;
-    const Count source_step = tables.group_units * tables.source_stride;
-    count -= groups * tables.group_units;
-#pragma GCC unroll 2
-    for (Count group = groups; group > 0; --group, target += target_step, source += source_step) {
+    const auto pack_group = [&] {
 #pragma GCC unroll 4
       for (int i = 0; i < Stores; ++i) {
         Bytes bytes{};
@@ -42,6 +37,21 @@ void shuffle(const Routine& routine, Address target, Address source, Count first
         }
         store(target + to[i], bytes);
       }
+    };
+    pack_group();
+    const Count head = tables.first_advance[source % shuffle_bytes];
+    target += head * tables.target_stride;
+    source += head * tables.source_stride;
+    count -= head;
+
+    const Count groups = (count - tables.spare_units) / tables.group_units;
+    const Count target_step = tables.group_units * tables.target_stride;
+    const Count source_step = tables.group_units * tables.source_stride;
+    count -= groups * tables.group_units;
+    for (const Address end = target + groups * target_step; target != end;) {
+      pack_group();
+      advance(target, target_step);
+      advance(source, source_step);
     }
   }
   tables.rest->kernel(*tables.rest, target, source, first, count);
