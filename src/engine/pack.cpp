@@ -82,17 +82,24 @@ template <Direction Way>
 template <Direction Way>
 [[gnu::always_inline]] inline Count move_unchecked(const Type& type, Count count, Address memory,
                                                    Address packed) {
+  const auto rarely = [](bool holds) { return __builtin_expect(static_cast<long>(holds), 0) != 0; };
   const TypeNode* node = TypeAccess::node(type);
-  if (node != nullptr && memory != 0 && packed != 0 && !tracing(topic_of(Way))) [[likely]] {
-    if (const Plan* plan = find_derived<Plan>(*node, Slot::plan)) [[likely]] {
-      const Entry* entry = plan->find_entry(count);
-      if (count == 1 || (entry != nullptr && count > 0 && count <= entry->most_items)) [[likely]] {
-        const Count size = count * node->size;
-        run(*entry->routines[Way], Way, memory + entry->displacement, packed, 0,
-            count * entry->units);
-        return size;
-      }
-    }
+  const Plan* plan = rarely(node == nullptr) ? nullptr : find_derived<Plan>(*node, Slot::plan);
+  if (rarely(plan == nullptr) || rarely(memory == 0) || rarely(packed == 0) ||
+      tracing(topic_of(Way))) {
+    return move_checked<Way>(type, count, memory, packed);
+  }
+  const auto move_all = [&](const Entry& entry) {
+    const Count size = count * node->size;
+    run(*entry.routines[Way], Way, memory + entry.displacement, packed, 0, count * entry.units);
+    return size;
+  };
+  if (count == 1) [[likely]] {
+    return move_all(*plan->find_entry(1));
+  }
+  if (const Entry* entry = plan->find_entry(count);
+      entry != nullptr && count > 0 && count <= entry->most_items) {
+    return move_all(*entry);
   }
   return move_checked<Way>(type, count, memory, packed);
 }

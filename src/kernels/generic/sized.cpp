@@ -1,9 +1,10 @@
 #include <cstdint>
+#include <utility>
 
 #include "kernels/move_table.hpp"
 #include "kernels/portable/bytes.hpp"
 
-// Unpacking small odd runs, such as the triples of a colour or a position. Each takes two stores,
+// Unpacking small runs, such as the triples of a colour or a position. The stores cannot be fewer,
 // but the packed side is dense, so whole words of it can be loaded and shifted.
 namespace weft::detail::generic {
 namespace {
@@ -26,6 +27,10 @@ template <int Size>
     store(first + 8, static_cast<std::uint32_t>(middle));
     store(second, static_cast<std::uint32_t>(middle >> 32U));
     move<8>(second + 4, source + 16);
+  } else if constexpr (Size == 1 || Size == 2 || Size == 4) {
+    const auto both = load<Word<2 * Size>>(source);
+    store(first, static_cast<Word<Size>>(both));
+    store(second, static_cast<Word<Size>>(both >> 8U * Size));
   } else {
     store_run<Size>(first, load<Word<(Size < 4 ? 4 : 8)>>(source));
     store_run<Size>(second, load<Word<(Size < 4 ? 4 : 8)>>(source + Size));
@@ -35,9 +40,10 @@ template <int Size>
 template <int Size>
 void unpack_words(const Routine& routine, Address target, Address source, Count /*first*/,
                   Count count) noexcept {
-  const Count stride = static_cast<const Pass&>(routine).target_stride;
+  const auto& pass = static_cast<const Pass&>(routine);
+  const Count stride = pass.target_stride;
   // A load may reach into the next run, so the last one is never part of this loop.
-  for (; count > 4; count -= 4, source += 4 * Size) {
+  for (const Count least = pass.unroll_from; count > least; count -= 4, source += 4 * Size) {
     unpack_pair<Size>(target, target + stride, source);
     advance(target, 2 * stride);
     unpack_pair<Size>(target, target + stride, source + 2 * Size);
@@ -52,11 +58,9 @@ void unpack_words(const Routine& routine, Address target, Address source, Count 
 
 void add_sized(MoveTable& table) noexcept {
   if constexpr (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__) {
-    table.sized[unpacking][3] = unpack_words<3>;
-    table.sized[unpacking][5] = unpack_words<5>;
-    table.sized[unpacking][6] = unpack_words<6>;
-    table.sized[unpacking][7] = unpack_words<7>;
-    table.sized[unpacking][12] = unpack_words<12>;
+    [&]<int... Sizes>(std::integer_sequence<int, Sizes...>) {
+      ((table.sized[unpacking][Sizes] = unpack_words<Sizes>), ...);
+    }(std::integer_sequence<int, 1, 2, 3, 4, 5, 6, 7, 12>{});
   }
 }
 
