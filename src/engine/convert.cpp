@@ -5,7 +5,6 @@
 #include <limits>
 #include <string>
 
-#include "engine/swapped_items.hpp"
 #include "engine/tiles.hpp"
 #include "type/checked.hpp"
 
@@ -163,9 +162,10 @@ void Converter::pack(const Items& items, ByteRange range, std::byte* packed, int
     return;
   }
   const Cutter cutter(root_);
-  if (root_ == nullptr || (swapped_ && range.size() >= tuning.swapping_kernels_from)) {
+  if (root_ == nullptr || (swapped_.items && range.size() >= tuning.swapping_kernels_from)) {
     Cutter(nullptr).share(range, threads, [&](ByteRange share) {
-      (swapped_ ? *swapped_ : items).gather(share, packed + (share.first - range.first));
+      (swapped_.items ? *swapped_.items : items)
+          .gather(share, packed + (share.first - range.first));
     });
     return;
   }
@@ -196,10 +196,28 @@ void Converter::unpack(const Items& items, ByteRange range, const std::byte* pac
     reducer.unpack(items, range, packed, threads);
     return;
   }
-  if (swapped_ && reducer.is(Op::replace) && range.size() >= tuning.swapping_kernels_from) {
-    reducer.unpack(*swapped_, range, packed, threads);
-    return;
+  const bool may_fuse = reducer.is(Op::replace) && range.size() >= tuning.swapping_kernels_from;
+  if (may_fuse && swapped_.items) {
+    reducer.unpack(*swapped_.items, range, packed, threads);
+  } else if (may_fuse && swapped_.stores != nullptr) {
+    const SwappingStores& stores = *swapped_.stores;
+    const Count unit = stores.packed_stride;
+    const ByteRange middle{(range.first + unit - 1) / unit * unit,
+                           (range.end - SwappingStores::window) / unit * unit};
+    unpack_by_tiles(items, {range.first, middle.first}, packed, reducer, 1);
+    in_parallel(middle, threads, unit, [&](ByteRange part) {
+      stores.kernel(stores, packed + (part.first - range.first),
+                    items.origin() + part.first / unit * stores.memory_stride, part.size() / unit);
+    });
+    unpack_by_tiles(items, {middle.end, range.end}, packed + (middle.end - range.first), reducer,
+                    1);
+  } else {
+    unpack_by_tiles(items, range, packed, reducer, threads);
   }
+}
+
+void Converter::unpack_by_tiles(const Items& items, ByteRange range, const std::byte* packed,
+                                const Reducer& reducer, int threads) const noexcept {
   if (range.size() == 0 || reducer.is(Op::no_op)) {
     return;
   }

@@ -1,12 +1,11 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
 
 #include "engine/items.hpp"
 #include "engine/recode.hpp"
 #include "engine/reduce.hpp"
-#include "kernels/routine.hpp"
+#include "engine/swapped_items.hpp"
 #include "weft/pack.hpp"
 
 // Packing for another representation. Ranges count bytes of the converted stream.
@@ -43,13 +42,15 @@ class Converter {
   [[nodiscard]] Element element_at(Count position) const noexcept;
   [[nodiscard]] Pieces pieces_of(ByteRange range) const noexcept;
   void check_fit(const Items& items, ByteRange native, int threads) const;
+  void unpack_by_tiles(const Items& items, ByteRange range, const std::byte* packed,
+                       const Reducer& reducer, int threads) const noexcept;
   void pack_part(const Items& items, ByteRange part, std::byte* packed) const noexcept;
   void unpack_part(const Items& items, ByteRange part, const std::byte* packed) const noexcept;
 
   Recoder recoder_;
   const Symbol* root_ = nullptr;  ///< Null if the representation changes nothing.
   Count size_;
-  std::optional<Items> swapped_;  ///< Moving these is all the conversion there is.
+  SwappedItems swapped_;
 };
 
 Count converted_size(const TypeNode& node, Count count, const Representation& representation);

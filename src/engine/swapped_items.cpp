@@ -1,7 +1,11 @@
 #include "engine/swapped_items.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <functional>
 #include <memory>
+#include <numeric>
+#include <span>
 #include <vector>
 
 #include "engine/period.hpp"
@@ -15,7 +19,41 @@ namespace {
 
 struct SwappedUnit final : Derived {
   Type type;
+  SwappingStores stores{};  ///< Without a kernel if they cannot serve.
 };
+
+// `bytes` has the displacement of each packed byte of a unit.
+SwappingStores plan_stores(const std::vector<Count>& bytes, Count stride) {
+  std::vector<Count> positions(bytes.size());
+  std::iota(positions.begin(), positions.end(), 0);
+  std::ranges::sort(positions, {}, [&](Count position) { return bytes[position]; });
+  const auto is_one_store = [&](std::span<const Count> part) {
+    const auto apart = [&](Count a, Count b) { return bytes[a] + 1 != bytes[b]; };
+    return std::ranges::adjacent_find(part, apart) == part.end() &&
+           std::ranges::max(part) - std::ranges::min(part) < SwappingStores::window;
+  };
+  std::vector<SwappingStores::Store> stores;
+  for (std::span<const Count> left = positions; !left.empty();
+       left = left.subspan(stores.back().width)) {
+    auto part =
+        left.first(std::bit_floor(std::min<std::size_t>(left.size(), SwappingStores::window)));
+    while (!is_one_store(part)) {
+      part = part.first(part.size() / 2);
+    }
+    const Count from = std::ranges::min(part);
+    stores.push_back({{}, from, bytes[part.front()], static_cast<int>(part.size())});
+    std::ranges::transform(part, stores.back().picks, [from](Count position) {
+      return static_cast<std::int8_t>(position - from);
+    });
+  }
+  SwappingStores plan{{}, static_cast<int>(stores.size()), std::ssize(bytes), stride, nullptr};
+  if (plan.count <= SwappingStores::most && dense_kernels().swapping_kernel != nullptr) {
+    std::ranges::sort(stores, std::greater(), &SwappingStores::Store::width);
+    std::ranges::copy(stores, plan.stores);
+    plan.kernel = dense_kernels().swapping_kernel(plan);
+  }
+  return plan;
+}
 
 // Whether the top of the layout repeats a short unit whose scalars are the same each time.
 bool repeats_short_unit(const Step& top, const Symbol& root) noexcept {
@@ -45,19 +83,20 @@ std::unique_ptr<SwappedUnit> swap_unit(const Layout& layout, const Entry& entry,
   }
   auto swapped = std::make_unique<SwappedUnit>();
   swapped->type = resized(hindexed_block(1, bytes, Predefined::byte), 0, entry.step->node.stride);
+  swapped->stores = plan_stores(bytes, entry.step->node.stride);
   return swapped;
 }
 
 }  // namespace
 
-std::optional<Items> swapped_items(const Items& items, const Symbol& root, Direction way) {
+SwappedItems swapped_items(const Items& items, const Symbol& root, Direction way) {
   if (items.size() < tuning.swapping_kernels_from) {
-    return std::nullopt;
+    return {};
   }
   const Plan& plan = plan_of(items.node());
   const Entry& entry = plan.entry(items.count());
   if (!repeats_short_unit(*entry.step, root)) {
-    return std::nullopt;
+    return {};
   }
   const Slot slot = items.count() == 1 ? Slot::swapped_in_one : Slot::swapped_in_many;
   const auto* unit = find_derived<SwappedUnit>(items.node(), slot);
@@ -67,8 +106,11 @@ std::optional<Items> swapped_items(const Items& items, const Symbol& root, Direc
   const Items swapped(unit->type, items.size() / unit->type.size(),
                       reinterpret_cast<const void*>(items.origin()));
   const Family family = plan_of(swapped.node()).entry(swapped.count()).step->methods[way].family;
-  return family == Family::shuffle || family == Family::permute ? std::optional(swapped)
-                                                                : std::nullopt;
+  if (family == Family::shuffle || family == Family::permute) {
+    return {swapped};
+  }
+  return {std::nullopt,
+          way == unpacking && unit->stores.kernel != nullptr ? &unit->stores : nullptr};
 }
 
 }  // namespace weft::detail

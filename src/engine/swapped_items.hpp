@@ -3,14 +3,21 @@
 #include <optional>
 
 #include "engine/items.hpp"
-#include "kernels/routine.hpp"
+#include "kernels/dense.hpp"
 #include "type/signature.hpp"
 
 namespace weft::detail {
 
-/// The same memory, described with the bytes of each scalar listed backwards, so that the kernels
-/// that pick bytes by tables change the byte order for free. None unless the items are a long loop
-/// of short units that such a kernel serves. `root` is that of their signature.
-std::optional<Items> swapped_items(const Items& items, const Symbol& root, Direction way);
+/// Ways to change byte order while moving, with no pass of its own. At most one is set.
+struct SwappedItems {
+  /// The same memory, described with the bytes of each scalar listed backwards, if a kernel that
+  /// picks bytes by tables serves that.
+  std::optional<Items> items;
+  /// For unpacking where no such kernel does.
+  const SwappingStores* stores = nullptr;
+};
+
+/// Finds one if the items are a long loop of short units. `root` is that of their signature.
+SwappedItems swapped_items(const Items& items, const Symbol& root, Direction way);
 
 }  // namespace weft::detail

@@ -198,6 +198,40 @@ TEST(Convert, AgreesWithTheOracleWholeAndInRanges) {
   });
 }
 
+// Long arrays of these change byte order inside the kernels that move them.
+TEST(Convert, LongLoopsOfShortUnits) {
+  check_property(300, [](Random& random) {
+    std::vector<Count> lengths;
+    std::vector<Count> displacements;
+    std::vector<Type> members;
+    Count end = random.between(-40, 8);
+    for (Count left = random.between(1, 4); left > 0; --left) {
+      members.emplace_back(random.pick({char_, short_, int_, double_, complex, real16, short_int}));
+      lengths.push_back(random.pick({1, 1, 1, 2, 3}));
+      displacements.push_back(end);
+      end += lengths.back() * members.back().extent() + random.pick({0, 0, 1, 4});
+    }
+    const Type unit = structure(lengths, displacements, members);
+    const Count units = random.between(4200, 12'000) / unit.size();
+    const Sample sample =
+        random.percent(50) ? sample_of(unit, units) : sample_of(vector(units, 1, 2, unit));
+    SCOPED_TRACE(testing::Message() << sample);
+    const Stream values = random_values(random, sample.typemap);
+    const Stream expected = reference_encode(sample.typemap, values, external32);
+    const Memory source(random, sample.typemap, values);
+    const Memory target(random, sample.typemap, Stream(values.size()));
+    const Count first = random.between(0, 40);
+    const Count last = std::ssize(values) - random.between(0, 40);
+    for (const ByteRange range : {ByteRange{0, first}, {last, std::ssize(values)}, {first, last}}) {
+      const Packed piece(random, range.size());
+      pack(sample.type, sample.count, source.buffer(), piece.buffer(), {range, external32});
+      ASSERT_TRUE(piece.holds(std::span(expected).subspan(range.first, range.size())));
+      unpack(sample.type, sample.count, piece.buffer(), target.buffer(), {range, external32});
+    }
+    EXPECT_TRUE(target.holds(values));
+  });
+}
+
 #if defined(__x86_64__)
 // The compiler's conversions are the reference.
 template <typename From, typename To>

@@ -36,6 +36,20 @@ TEST(Parallel, CopiesReductionsAndConversionsGiveTheSameBytes) {
   EXPECT_TRUE(packed.holds(encoded));
 }
 
+TEST(Parallel, ByteOrderChangesInsideTheMoves) {
+  Random random(2);
+  const Sample sample = sample_of(double_int, 100'001);
+  const Stream values = random_values(random, sample.typemap);
+  const Memory source(random, sample.typemap, values);
+  const Memory target(random, sample.typemap, Stream(values.size()));
+  const Packed packed(random, std::ssize(values));
+  const Options options{.representation = external32, .threads = 3};
+  pack(double_int, sample.count, source.buffer(), packed.buffer(), options);
+  EXPECT_TRUE(packed.holds(reference_encode(sample.typemap, values, external32)));
+  unpack(double_int, sample.count, packed.buffer(), target.buffer(), options);
+  EXPECT_TRUE(target.holds(values));
+}
+
 TEST(Parallel, TheFirstMisfitIsNamedWhicheverThreadFindsIt) {
   std::vector<long> longs(1'000'000);
   longs[499'000] = longs[501'000] = 1L << 32U;

@@ -6,6 +6,7 @@ namespace weft::detail {
 void install_dense_avx512(DenseKernels& kernels) noexcept {
   install_combining(kernels);
   install_recoding(kernels);
+  kernels.swapping_kernel = swapping_kernel_avx2;
 }
 
 }  // namespace weft::detail
