@@ -206,8 +206,18 @@ void Converter::unpack(const Items& items, ByteRange range, const std::byte* pac
                            (range.end - SwappingStores::window) / unit * unit};
     unpack_by_tiles(items, {range.first, middle.first}, packed, reducer, 1);
     in_parallel(middle, threads, unit, [&](ByteRange part) {
-      stores.kernel(stores, packed + (part.first - range.first),
-                    items.origin() + part.first / unit * stores.memory_stride, part.size() / unit);
+      const Count row_units = swapped_.row_bytes / unit;
+      Count row = part.first / swapped_.row_bytes;
+      Count column = part.first / unit - row * row_units;
+      const std::byte* next = packed + (part.first - range.first);
+      for (Count left = part.size() / unit; left > 0; ++row, column = 0) {
+        const Count units = std::min(left, row_units - column);
+        stores.kernel(stores, next,
+                      items.origin() + row * swapped_.row_stride + column * stores.memory_stride,
+                      units);
+        next += units * unit;
+        left -= units;
+      }
     });
     unpack_by_tiles(items, {middle.end, range.end}, packed + (middle.end - range.first), reducer,
                     1);

@@ -55,24 +55,24 @@ SwappingStores plan_stores(const std::vector<Count>& bytes, Count stride) {
   return plan;
 }
 
-// Whether the top of the layout repeats a short unit whose scalars are the same each time.
-bool repeats_short_unit(const Step& top, const Symbol& root) noexcept {
-  if (top.node.kind != NodeKind::repeat || top.node.stride <= 0 ||
-      top.node.stride > tuning.longest_period) {
+// Whether the step repeats a short unit whose scalars are the same each time.
+bool repeats_short_unit(const Step& loop, const Symbol& root) noexcept {
+  if (loop.node.kind != NodeKind::repeat || loop.node.stride <= 0 ||
+      loop.node.stride > tuning.longest_period) {
     return false;
   }
-  const Count size = top.child->node.size;
+  const Count size = loop.child->node.size;
   return size <= Period::max_runs &&
          size % (root.scalar_size != 0 ? root.scalar_size : root.tally.bytes) == 0;
 }
 
-std::unique_ptr<SwappedUnit> swap_unit(const Layout& layout, const Entry& entry,
+std::unique_ptr<SwappedUnit> swap_unit(const Layout& layout, const Step& loop, Count displacement,
                                        const Symbol& root) {
-  const Node& unit = entry.step->child->node;
+  const Node& unit = loop.child->node;
   std::vector<Count> bytes;
   layout.for_each_run(unit, 0, {0, unit.size}, [&](Count offset, Count size) {
     for (Count byte = 0; byte < size; ++byte) {
-      bytes.push_back(entry.displacement + offset + byte);
+      bytes.push_back(displacement + offset + byte);
     }
     return true;
   });
@@ -82,8 +82,8 @@ std::unique_ptr<SwappedUnit> swap_unit(const Layout& layout, const Entry& entry,
     scalar += width;
   }
   auto swapped = std::make_unique<SwappedUnit>();
-  swapped->type = resized(hindexed_block(1, bytes, Predefined::byte), 0, entry.step->node.stride);
-  swapped->stores = plan_stores(bytes, entry.step->node.stride);
+  swapped->type = resized(hindexed_block(1, bytes, Predefined::byte), 0, loop.node.stride);
+  swapped->stores = plan_stores(bytes, loop.node.stride);
   return swapped;
 }
 
@@ -95,13 +95,24 @@ SwappedItems swapped_items(const Items& items, const Symbol& root, Direction way
   }
   const Plan& plan = plan_of(items.node());
   const Entry& entry = plan.entry(items.count());
-  if (!repeats_short_unit(*entry.step, root)) {
+  const Step& top = *entry.step;
+  const bool has_rows = !repeats_short_unit(top, root);
+  if (has_rows && (way == packing || top.node.kind != NodeKind::repeat ||
+                   !repeats_short_unit(*top.child, root))) {
     return {};
   }
+  const Step& loop = has_rows ? *top.child : top;
   const Slot slot = items.count() == 1 ? Slot::swapped_in_one : Slot::swapped_in_many;
   const auto* unit = find_derived<SwappedUnit>(items.node(), slot);
   if (unit == nullptr) {
-    unit = &keep_derived(items.node(), slot, swap_unit(plan.layout(), entry, root));
+    unit =
+        &keep_derived(items.node(), slot, swap_unit(plan.layout(), loop, entry.displacement, root));
+  }
+  const SwappingStores* stores =
+      way == unpacking && unit->stores.kernel != nullptr ? &unit->stores : nullptr;
+  if (has_rows) {
+    const bool long_rows = loop.node.size >= tuning.longest_period;
+    return {std::nullopt, long_rows ? stores : nullptr, loop.node.size, top.node.stride};
   }
   const Items swapped(unit->type, items.size() / unit->type.size(),
                       reinterpret_cast<const void*>(items.origin()));
@@ -109,8 +120,7 @@ SwappedItems swapped_items(const Items& items, const Symbol& root, Direction way
   if (family == Family::shuffle || family == Family::permute) {
     return {swapped};
   }
-  return {std::nullopt,
-          way == unpacking && unit->stores.kernel != nullptr ? &unit->stores : nullptr};
+  return {std::nullopt, stores, items.size()};
 }
 
 }  // namespace weft::detail

@@ -15,6 +15,8 @@ struct SwappedItems {
   std::optional<Items> items;
   /// For unpacking where no such kernel does.
   const SwappingStores* stores = nullptr;
+  Count row_bytes = 0;   ///< The packed bytes of one loop of them,
+  Count row_stride = 0;  ///< and the distance in memory to the next loop.
 };
 
 /// Finds one if the items are a long loop of short units. `root` is that of their signature.

@@ -213,8 +213,10 @@ TEST(Convert, LongLoopsOfShortUnits) {
     }
     const Type unit = structure(lengths, displacements, members);
     const Count units = random.between(4200, 12'000) / unit.size();
-    const Sample sample =
-        random.percent(50) ? sample_of(unit, units) : sample_of(vector(units, 1, 2, unit));
+    const Sample sample = random.percent(30) ? sample_of(unit, units)
+                          : random.percent(50)
+                              ? sample_of(vector(units, 1, 2, unit))
+                              : sample_of(vector(3, units / 2, random.pick({units, -units}), unit));
     SCOPED_TRACE(testing::Message() << sample);
     const Stream values = random_values(random, sample.typemap);
     const Stream expected = reference_encode(sample.typemap, values, external32);
