@@ -45,6 +45,13 @@ constexpr Constructor table[] = {
     {Combiner::resized, "resized", of_resized},
 };
 
+IntegerList blocklengths_of(const Listed& list) {
+  if (!list.blocklengths.empty()) {
+    return list.blocklengths;
+  }
+  return {std::vector<Count>(list.displacements.size(), list.blocklength), "blocklengths"};
+}
+
 Arguments struct_arguments(const Members& members) {
   std::vector<Count> counts;
   std::vector<Count> places;
@@ -79,7 +86,7 @@ Arguments arguments_of(const TypeNode& node) {
       return {strided->count, strided->blocklength, node.given_stride, strided->type};
     case Combiner::indexed:
     case Combiner::hindexed:
-      return {listed->blocklengths, listed->displacements, listed->type};
+      return {blocklengths_of(*listed), listed->displacements, listed->type};
     case Combiner::indexed_block:
     case Combiner::hindexed_block:
       return {listed->blocklength, listed->displacements, listed->type};

@@ -16,23 +16,28 @@ Hull scaled(Hull hull, Count unit) {
   return {std::min(first, second), std::max(first, second)};
 }
 
-Summary summarize_ragged(const Listed& body, const TypeNode& part) {
+/// An empty block stands in for one item of a real block, which saves a branch that no CPU could
+/// predict.
+void add_ragged(Summary& summary, const TypeNode& part, Count unit, auto displacements,
+                auto blocklengths) {
+  const Count real =
+      displacements[std::ranges::find_if(blocklengths, [](Count length) { return length > 0; }) -
+                    blocklengths.begin()];
+  const Count extent = part.extent;
+  const Count has_data = part.size > 0 ? 1 : 0;
   Count copies = 0;
   Hull origins;
-  body.displacements.visit([&](auto displacements) {
-    body.blocklengths.visit([&](auto blocklengths) {
-      for (std::size_t block = 0; block < blocklengths.size(); ++block) {
-        if (const Count length = blocklengths[block]; length > 0) {
-          const Count start = checked_multiply(displacements[block], body.unit, "a displacement");
-          origins.include(Hull::of_steps(length, part.extent).placed_at({start, start}));
-          copies = checked_add(copies, part.size > 0 ? length : 0, "the size");
-        }
-      }
-    });
-  });
-  Summary summary;
+  for (std::size_t block = 0; block < blocklengths.size(); ++block) {
+    const Count length = blocklengths[block];
+    const Count filled = length > 0 ? 1 : 0;
+    const Count displacement = real ^ ((real ^ displacements[block]) & -filled);
+    const Count first = checked_multiply(displacement, unit, "a displacement");
+    const Count last = checked_add(
+        first, checked_multiply(length - filled, extent, "a displacement"), "a displacement");
+    origins.include(extent < 0 ? Hull{last, first} : Hull{first, last});
+    copies = checked_add(copies, length * has_data, "the size");
+  }
   summary.add(part.summary, copies, origins);
-  return summary;
 }
 
 }  // namespace
@@ -102,15 +107,17 @@ Summary summarize(const Listed& body) {
   if (body.displacements.empty() || !part.summary.has_entries()) {
     return summary;
   }
-  if (body.blocklengths.min() != body.blocklengths.max()) {
-    return summarize_ragged(body, part);
-  }
-  const Count length = body.blocklengths.empty() ? body.blocklength : body.blocklengths.min();
-  if (length > 0) {
+  if (!body.blocklengths.empty()) {
+    body.displacements.visit([&](auto displacements) {
+      body.blocklengths.visit([&](auto blocklengths) {
+        add_ragged(summary, part, body.unit, displacements, blocklengths);
+      });
+    });
+  } else if (body.blocklength > 0) {
     const Hull starts = scaled({body.displacements.min(), body.displacements.max()}, body.unit);
     summary.add(part.summary,
-                data_copies(part, static_cast<Count>(body.displacements.size()), length),
-                Hull::of_steps(length, part.extent).placed_at(starts));
+                data_copies(part, static_cast<Count>(body.displacements.size()), body.blocklength),
+                Hull::of_steps(body.blocklength, part.extent).placed_at(starts));
   }
   return summary;
 }

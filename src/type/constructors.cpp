@@ -32,15 +32,17 @@ Type make_indexed(Combiner combiner, const char* maker, Counts blocklengths, Cou
   require_same_length(maker, "blocklengths", blocklengths.size(), "displacements",
                       displacements.size());
   const TypeNode& part = part_node(maker, type);
+  const std::optional<Count> common = common_count(blocklengths);
   const Listed body{type, IntegerList(displacements, "displacements"),
                     combiner == Combiner::indexed ? part.extent : 1,
-                    IntegerList(blocklengths, "blocklengths")};
+                    common ? IntegerList() : IntegerList(blocklengths, "blocklengths"),
+                    common.value_or(0)};
   require_at_least(maker, "blocklengths", body.blocklengths, 0);
   try {
     return TypeAccess::adopt(make_node(combiner, body, part.depth + 1));
   } catch (const Error& error) {
     fail_in(error, "{} with blocklengths {} and displacements {}", maker,
-            abridged(body.blocklengths), abridged(body.displacements));
+            abridged(IntegerList(blocklengths, "blocklengths")), abridged(body.displacements));
   }
 }
 

@@ -97,6 +97,20 @@ IntegerList::IntegerList(Counts values, const char* argument) : size_(values.siz
   });
 }
 
+std::optional<Count> common_count(Counts values) noexcept {
+  if (values.size() == 0) {
+    return std::nullopt;
+  }
+  return with_entry_type(values.encoding(), [&]<typename T>(T) -> std::optional<Count> {
+    const auto* bytes = static_cast<const std::byte*>(values.data());
+    const auto first = static_cast<Count>(entry<T>(bytes, 0));
+    if (first < 0 || std::memcmp(bytes, bytes + sizeof(T), (values.size() - 1) * sizeof(T)) != 0) {
+      return std::nullopt;
+    }
+    return first;
+  });
+}
+
 bool operator==(const IntegerList& left, const IntegerList& right) noexcept {
   // Equal lists are stored alike.
   return left.size_ == right.size_ && left.is_narrow_ == right.is_narrow_ &&

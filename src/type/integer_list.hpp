@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 
 #include "weft/count.hpp"
@@ -51,5 +52,8 @@ class IntegerList {
   Count max_ = 0;
   bool is_narrow_ = true;
 };
+
+/// The value of all entries, if there are some and they are equal and not negative.
+std::optional<Count> common_count(Counts values) noexcept;
 
 }  // namespace weft::detail

@@ -137,7 +137,9 @@ bool places_empty_blocks(const TypeNode& node) {
   if (const auto* listed = std::get_if<Listed>(&node.body)) {
     const IntegerList& starts = listed->displacements;
     const bool counted =
-        !starts.empty() && (listed->blocklengths.empty() || listed->blocklengths.max() > 0);
+        !starts.empty() &&
+        (std::max(listed->blocklength, listed->blocklengths.max()) > 0 ||
+         node.combiner == Combiner::indexed_block || node.combiner == Combiner::hindexed_block);
     return counted &&
            (part.lb != 0 || (listed->unit != 0 && (starts.min() != 0 || starts.max() != 0)));
   }

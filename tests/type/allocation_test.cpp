@@ -123,6 +123,8 @@ TEST(Allocations, AreFewForTypesUsedOnce) {
   std::iota(list.begin(), list.end(), 0);
   EXPECT_EQ(allocations_of([] { vector(8, 1, 16, Predefined::double_); }), 1);
   EXPECT_EQ(allocations_of([&] { indexed_block(1, list, Predefined::double_); }), 2);
+  const std::vector<int> ones(list.size(), 1);
+  EXPECT_EQ(allocations_of([&] { indexed(ones, list, Predefined::double_); }), 2);
 }
 
 }  // namespace
