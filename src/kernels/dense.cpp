@@ -7,6 +7,8 @@
 namespace weft::detail {
 namespace {
 
+static_assert(is_first_table, "some loops would be missing");
+
 DenseKernels choose_kernels() noexcept {
   DenseKernels kernels{};
   install_combining(kernels);

@@ -20,8 +20,13 @@ constexpr int vector_bytes = 32;
 constexpr int vector_bytes = 16;
 #endif
 
-// The first table has every loop. Later ones replace only those that vectors speed up.
-constexpr bool is_first_table = vector_bytes == 16;
+// The first table has every loop. Later ones replace only those that vectors speed up. The width
+// of its vectors does not tell which this is, since users may build all files with -march=native.
+#ifdef WEFT_FIRST_DENSE_TABLE
+constexpr bool is_first_table = true;
+#else
+constexpr bool is_first_table = false;
+#endif
 
 template <typename T, int Bytes>
 struct VectorOf {
