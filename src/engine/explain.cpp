@@ -77,14 +77,14 @@ std::string properties_text(const Type& type, Count count) {
     return fmt::format("{}{}", holds ? "" : "not ", name);
   };
   const Overlap overlaps = overlap(type, count);
-  return fmt::format("{}, {}, {}, {}\n{}, loop depth {} in one item",
-                     either(is_contiguous(type, count), "contiguous"),
-                     either(is_gap_free(type), "gap-free"),
-                     either(is_monotonic(type, count), "monotonic"),
-                     overlaps == Overlap::unknown ? "overlap unknown"
-                     : overlaps == Overlap::yes   ? "overlaps"
-                                                  : "no overlap",
-                     counted(segment_count(type, count), "segment"), loop_depth(type));
+  return fmt::format(
+      "{}, {}, {}, {}\n{}{}, loop depth {}{}", either(is_contiguous(type, count), "contiguous"),
+      either(is_gap_free(type), "gap-free"), either(is_monotonic(type, count), "monotonic"),
+      overlaps == Overlap::unknown ? "overlap unknown"
+      : overlaps == Overlap::yes   ? "overlaps"
+                                   : "no overlap",
+      counted(segment_count(type, count), "segment"), count == 1 ? "" : " in all", loop_depth(type),
+      count == 1 ? "" : " in one item");
 }
 
 /// The first bytes one by one and, if there are more, all of them at a smaller scale.
@@ -119,6 +119,18 @@ std::string picture(const Type& type, Count count) {
   return text;
 }
 
+std::string interleaving_warning(const Type& type, Count items, bool entries_overlap) {
+  const bool collide = !entries_overlap && overlap(type, items) == Overlap::yes;
+  const Wide aligned = (Wide{type.true_extent()} + type.alignment() - 1) & -type.alignment();
+  return fmt::format(
+      "Items interleave: the extent is {}, but one item's data spans {} bytes{}. If that is not "
+      "meant, write resized(T, {}, {}) instead of this T.",
+      type.extent(), type.true_extent(),
+      collide ? fmt::format(", and {} items overlap, an error in MPI for unpacking", items)
+              : ", as with the columns of a matrix",
+      type.true_lb(), aligned);
+}
+
 }  // namespace
 
 std::string normal_form(const Type& type, Count count) {
@@ -142,14 +154,8 @@ std::vector<std::string> warnings(const Type& type, Count count) {
   }
   const Count extent = type.extent();
   if (type.size() > 0 && extent < type.true_extent() && extent > -type.true_extent()) {
-    const Count items = std::min(std::max<Count>(count, 2), plan.most_items());
-    const bool collide = !entries_overlap && overlap(type, items) == Overlap::yes;
-    found.push_back(fmt::format(
-        "Items interleave: the extent is {}, but one item's data spans {} bytes{}. That is how the "
-        "columns of a matrix are described. If it is not meant, write resized(T, {}, {}).",
-        extent, type.true_extent(),
-        collide ? fmt::format(", and {} items overlap, an error in MPI for unpacking", items) : "",
-        type.true_lb(), type.true_extent()));
+    found.push_back(interleaving_warning(
+        type, std::min(std::max<Count>(count, 2), plan.most_items()), entries_overlap));
   }
   for (std::string& warning : portability_warnings(type)) {
     found.push_back(std::move(warning));

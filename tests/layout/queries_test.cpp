@@ -34,8 +34,7 @@ Type shared_levels(int levels) {
   Type type = parse("struct([1,1],[0,3],[char,short])");
   for (int level = 0; level < levels; ++level) {
     const Count end = type.true_extent();
-    type = structure({1, 1, 1}, {0, end + 1, end + level % 3 + 2},
-                     {type, Predefined::char_, type});
+    type = structure({1, 1, 1}, {0, end + 1, end + level % 3 + 2}, {type, Predefined::char_, type});
   }
   return type;
 }
@@ -68,8 +67,11 @@ TEST(Properties, LoopDepthIsThatOfTheNormalForm) {
 // Two combs too long to list: they collide exactly when their first few teeth do.
 TEST(Overlap, IsExactForInterleavedPartsOfAnySize) {
   check_property(300, [](Random& random) {
-    const GeneratorOptions small{.max_depth = 2, .max_entries = 12, .max_span = 100,
-                                 .non_overlapping = true, .markers = false};
+    const GeneratorOptions small{.max_depth = 2,
+                                 .max_entries = 12,
+                                 .max_span = 100,
+                                 .non_overlapping = true,
+                                 .markers = false};
     const Type first = random_sample(random, small).type;
     const Type second = random_sample(random, small).type;
     const Count stride = random.between(60, 160) * random.pick({1, -1});
@@ -129,14 +131,17 @@ TEST(Segments, SeekInAHugeTypeAndRefuseBadArguments) {
   std::array<iovec, 1> out{};
   EXPECT_REFUSED(segment_position(type, 1, -1), invalid_argument, "index", "-1");
   EXPECT_REFUSED(segments(type, 1, memory, 0, out), buffer_too_small, "memory", "16");
-  EXPECT_REFUSED(segments(Predefined::int_, 4, memory, 17, out), invalid_argument, "position", "17");
-  EXPECT_REFUSED(segments(Predefined::int_, 4, memory, 0, out, -2), invalid_argument, "byte_budget");
+  EXPECT_REFUSED(segments(Predefined::int_, 4, memory, 17, out), invalid_argument, "position",
+                 "17");
+  EXPECT_REFUSED(segments(Predefined::int_, 4, memory, 0, out, -2), invalid_argument,
+                 "byte_budget");
 }
 
 TEST(Explain, ShowsBoundsNormalFormKernelAndPicture) {
   const std::string text = explain(parse("struct([1,1,1,1],[0,8,16,20],[char,double,short,int])"));
-  for (const char* phrase : {"15 bytes in 4 elements", "lb 0, ub 24, extent 24", "run table",
-                             "3 runs of 1 at +0, 10 at +8, 4 at +20", "#....... ######## ##..####"}) {
+  for (const char* phrase :
+       {"15 bytes in 4 elements", "lb 0, ub 24, extent 24", "run table",
+        "3 runs of 1 at +0, 10 at +8, 4 at +20", "#....... ######## ##..####"}) {
     EXPECT_TRUE(contains(text, phrase)) << phrase << " is not in\n" << text;
   }
   EXPECT_FALSE(contains(text, "warning")) << text;
@@ -171,7 +176,15 @@ TEST(Explain, WarnsOfOverlapAndOfInterleavedItems) {
   EXPECT_TRUE(contains(only_warning("vector(3,2,1,int)", 1), "Entries overlap"));
   EXPECT_TRUE(contains(only_warning("resized(vector(3,1,4,int),0,4)", 4), "resized(T, 0, 36)"));
   EXPECT_TRUE(contains(only_warning("resized(vector(3,1,4,int),0,4)", 5), "5 items overlap"));
+  EXPECT_FALSE(contains(only_warning("resized(vector(3,1,4,int),0,4)", 5), "matrix"));
+  EXPECT_TRUE(contains(only_warning("resized(double_int,0,8)", 2), "resized(T, 0, 16)"));
   EXPECT_EQ(only_warning("vector(3,1,4,int)", 9), "0 warnings");
+}
+
+TEST(Explain, SaysWhatItCountsOverAllItems) {
+  const Type type = parse("resized(vector(3,1,4,int),0,4)");
+  EXPECT_TRUE(contains(explain(type), "3 segments, loop depth 1\n"));
+  EXPECT_TRUE(contains(explain(type, 4), "12 segments in all, loop depth 1 in one item\n"));
 }
 
 TEST(Explain, TakesSpaceForTheDescriptionNotTheData) {
