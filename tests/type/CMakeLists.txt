@@ -5,6 +5,7 @@ weft_add_test(type_test SOURCES
   notation_test.cpp
   portability_test.cpp
   predefined_test.cpp
+  stack_test.cpp
 )
 set_source_files_properties(decoding_test.cpp PROPERTIES
   COMPILE_DEFINITIONS GOLDEN_DIR="${CMAKE_CURRENT_SOURCE_DIR}/golden")
