@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cstring>
 #include <limits>
+#include <map>
 #include <span>
+#include <tuple>
 
 #include "engine/byte_tables.hpp"
 #include "engine/columns.hpp"
@@ -47,7 +49,9 @@ class Chooser {
         parts[i] = &step_for(layout_.tables[node.table].children[i]);
       }
     }
-    const Step& step = make_step(node, child, parts.data(), node.size);
+    const Step& step = node.kind == NodeKind::repeat && !made_.empty()
+                           ? repeat_in_sequence(node, *child)
+                           : make_step(node, child, parts.data(), node.size);
     if (!made_.empty()) {
       made_[id] = &step;
     }
@@ -84,6 +88,17 @@ class Chooser {
   }
 
  private:
+  /// The blocks of a list differ only in their counts, which are no part of a routine. So they
+  /// share the routines, whose tables can be far larger than a block's description.
+  [[gnu::noinline]] const Step& repeat_in_sequence(const Node& node, const Step& child) {
+    const Step*& like = repeats_[{node.child, node.stride, node.size > tuning.table_kernels_from}];
+    if (like == nullptr) {
+      like = &make_step(node, &child, nullptr, node.size);
+      return *like;
+    }
+    return store_.make<Step>() = {node, node.count, like->methods, &child};
+  }
+
   Method for_leaves(Direction way, const Step& step) {
     if (step.node.kind == NodeKind::run) {
       return {&memcpy_routine, Family::memcpy};
@@ -146,6 +161,8 @@ class Chooser {
   const Layout& layout_;
   /// By node. Only a sequence can reach a node twice, so this starts at the first one.
   std::span<const Step*> made_;
+  /// By child, stride, and whether they are long enough for table-driven kernels.
+  std::map<std::tuple<NodeId, Count, bool>, const Step*> repeats_;
 };
 
 }  // namespace
