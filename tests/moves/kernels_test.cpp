@@ -95,7 +95,8 @@ void check_every_kernel(const MoveTable& real) {
     check_moves(kernels, sample_of(shape.type, shape.count), seeded);
   });
   for (const auto& [generate, cases] :
-       {std::pair{&short_period, 2500}, std::pair{&array_elements, 150}, std::pair{&blocks, 200},
+       {std::pair{&short_period, 2500}, std::pair{&far_apart_clusters, 100},
+        std::pair{&uneven_blocks, 100}, std::pair{&array_elements, 150}, std::pair{&blocks, 200},
         std::pair{&ragged_list, 100}, std::pair{&columns, 1500}}) {
     check_property(cases, [&, make = generate](Random& random) {
       const Shape shape = make(random);
@@ -114,12 +115,22 @@ void check_every_kernel(const MoveTable& real) {
 TEST(Kernels, AllAreReachedAndMoveTheRightBytesOnly) { check_every_kernel(active_move_table()); }
 
 TEST(Kernels, ThoseForAvx512DoSoOnAModelOfItsInstructions) {
-  if (active_isa() != Isa::generic) {
-    GTEST_SKIP() << "the model runs once, with WEFT_ISA=generic";
+  if (active_isa() != Isa::avx2) {
+    GTEST_SKIP() << "the model goes on top of the kernels for AVX2, as AVX-512 does";
   }
   MoveTable table = active_move_table();
   add_modelled_avx512(table);
   check_every_kernel(table);
+}
+
+TEST(Kernels, BlocksOfOneItemShareTheirRoutines) {
+  const Type item = structure({1, 1}, {0, 5}, {Predefined::char_, Predefined::short_});
+  const Type type = indexed({300, 400, 500}, {0, 1000, 2000}, item);
+  const Step& list = *plan_of(usable_node(type)).entry(1).step;
+  ASSERT_EQ(list.node.kind, NodeKind::sequence);
+  for (const Direction way : {packing, unpacking}) {
+    EXPECT_EQ(list.parts[0]->methods[way].routine, list.parts[2]->methods[way].routine);
+  }
 }
 
 TEST(Kernels, ListsThatSpreadPastThirtyTwoBitsWork) {

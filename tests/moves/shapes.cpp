@@ -1,5 +1,6 @@
 #include "moves/shapes.hpp"
 
+#include <utility>
 #include <vector>
 
 #include "weft/constructors.hpp"
@@ -85,6 +86,33 @@ Shape short_period(Random& random) {
   }
   const Count count = random.between(1, 1600) / item.size() + random.between(1, 20);
   return random.percent(15) ? Shape{listed(random, count, item)} : Shape{item, count};
+}
+
+Shape far_apart_clusters(Random& random) {
+  std::vector<Count> sizes(random.pick({2, 4, 4}));
+  for (Count& size : sizes) {
+    size = random.between(2, 3);
+  }
+  const Type cluster = fields(random, sizes, 1, 1, random.percent(30));
+  std::vector<Count> places(random.between(2, 4));
+  Count end = 0;
+  for (Count& place : places) {
+    place = std::exchange(end, end + random.between(60, 120));
+  }
+  const Type item = resized(hindexed_block(1, places, cluster), 0, end);
+  return {item, random.between(500, 900) / item.size()};
+}
+
+Shape uneven_blocks(Random& random) {
+  const Type item = random.percent(70) ? short_period(random).type : columns(random).type;
+  std::vector<Count> lengths(random.between(2, 6));
+  std::vector<Count> places;
+  Count end = 0;
+  for (Count& length : lengths) {
+    length = random.between(0, 5 + 900 / item.size());
+    places.push_back(std::exchange(end, end + length + 1));
+  }
+  return {indexed(lengths, places, item)};
 }
 
 Shape array_elements(Random& random) {

@@ -18,6 +18,10 @@ struct Shape {
 void for_each_mix_of_widths(Random& random, const std::function<void(const Shape&)>& visit);
 
 Shape short_period(Random& random);
+/// Too sparse for byte permutes, which elsewhere take the place of the shuffles.
+Shape far_apart_clusters(Random& random);
+/// Short and long blocks of one item that has gaps.
+Shape uneven_blocks(Random& random);
 Shape array_elements(Random& random);
 Shape blocks(Random& random);
 Shape ragged_list(Random& random);

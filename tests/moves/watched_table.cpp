@@ -1,6 +1,7 @@
 #include "moves/watched_table.hpp"
 
 #include <array>
+#include <span>
 #include <utility>
 
 namespace weft::test {
@@ -12,6 +13,7 @@ struct Watch {
   std::string slot;
   Kernel kernel = nullptr;
   MatrixKernel matrix_kernel = nullptr;
+  bool bulk = false;  ///< It passes short calls on, which then do not count.
   bool reached = false;
 };
 std::vector<Watch> watches;
@@ -26,7 +28,7 @@ std::vector<std::size_t> matrix_spied;
 [[gnu::noinline]] void note(int number, const Routine& routine, Address target, Address source,
                             Count first, Count count) noexcept {
   Watch& watch = watches[spied[number]];
-  watch.reached |= count > 0;
+  watch.reached |= count >= (watch.bulk ? static_cast<const BulkRoutine&>(routine).least_units : 1);
   watch.kernel(routine, target, source, first, count);
 }
 
@@ -88,9 +90,13 @@ MoveTable watched(const MoveTable& real) {
   watch(strided_blocks, "strided_blocks");
   watch(listed_blocks, "listed_blocks");
   watch(ragged, "ragged");
+  const std::size_t first_bulk = watches.size();
   watch(shuffle, "shuffle");
   watch(permute, "permute");
   watch(decimate, "decimate");
+  for (Watch& added : std::span(watches).subspan(first_bulk)) {
+    added.bulk = true;
+  }
   watch(transpose, "transpose");
   watch(deinterleave, "deinterleave");
   watch(interleave, "interleave");
