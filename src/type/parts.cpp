@@ -1,6 +1,7 @@
 #include "type/parts.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <unordered_map>
 #include <unordered_set>
 #include <utility>
@@ -117,8 +118,8 @@ std::vector<ElementCount> Type::element_counts() const {
   // How often each part occurs in one item. Only parts with data count, so the size bounds this.
   std::unordered_map<const TypeNode*, Count> occurrences{{node_, 1}};
   std::array<Count, predefined_rows.size()> totals{};
-  for (auto next = order.rbegin(); next != order.rend(); ++next) {
-    const TypeNode& node = **next;
+  for (const TypeNode* next : std::views::reverse(order)) {
+    const TypeNode& node = *next;
     const Count times = occurrences[&node];
     if (node.size == 0) {
       continue;

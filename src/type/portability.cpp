@@ -4,6 +4,7 @@
 
 #include <array>
 #include <limits>
+#include <ranges>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -237,8 +238,8 @@ std::vector<std::string> portability_warnings(const Type& type) {
   std::unordered_set<const TypeNode*> showing{order.back()};
   // Parts come later and overwrite, so that each rule is left with its innermost case.
   std::array<const TypeNode*, disagreements.size()> cases{};
-  for (auto next = order.rbegin(); next != order.rend(); ++next) {
-    const TypeNode& node = **next;
+  for (const TypeNode* next : std::views::reverse(order)) {
+    const TypeNode& node = *next;
     const std::optional<Rule> rule = bounds_rule(node, mixed.contains(&node));
     if (rule && (rule == Rule::marker_types || showing.contains(&node))) {
       cases[static_cast<std::size_t>(*rule)] = &node;

@@ -1,3 +1,4 @@
+#include <gtest/gtest-spi.h>
 #include <gtest/gtest.h>
 
 #include <map>
@@ -99,6 +100,11 @@ TEST(Builder, GivesTheBoundsOfAllCopiesInAnyOrder) {
       random.shuffle(calls);
     }
   });
+}
+
+TEST(Property, ReportsItsSmallestFailure) {
+  const auto below_40 = [](Random& random) { EXPECT_LT(random.scale(), 40); };
+  EXPECT_NONFATAL_FAILURE(check_property(10, below_40), "actual: 40 vs 40");
 }
 
 TEST(Generator, KeepsToItsOptions) {
