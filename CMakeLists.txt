@@ -11,6 +11,7 @@ option(WEFT_BUILD_EXAMPLES "Build the examples" OFF)
 option(WEFT_BUILD_BENCH "Build the benchmarks" OFF)
 option(WEFT_BUILD_TESTS "Build the tests" OFF)
 option(WEFT_BUILD_FUZZERS "Build the libFuzzer targets (clang only)" OFF)
+option(WEFT_UNITY_TESTS "Compile the files of each test program as one" OFF)
 option(WEFT_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
 option(WEFT_OPENMP "Let large calls use OpenMP threads on request" ON)
 option(WEFT_WERROR "Treat warnings as errors" OFF)
@@ -37,6 +38,8 @@ endif()
 if(WEFT_BUILD_CLI)
   add_subdirectory(cli)
 endif()
+
+include(cmake/Unity.cmake)
 
 # What a user installs: the targets of the folders above, without those below.
 add_custom_target(weft_product)

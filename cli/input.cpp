@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <charconv>
+#include <memory>
 
 #include "file.hpp"
 #include "weft/error.hpp"
@@ -33,8 +34,9 @@ Count read_number(std::string_view argument, std::string_view text) {
   const bool hexadecimal = digits.starts_with("0x") || digits.starts_with("0X");
   digits.remove_prefix(hexadecimal ? 2 : 0);
   Count number = 0;
-  const char* const end = digits.data() + digits.size();
-  const auto [stop, error] = std::from_chars(digits.data(), end, number, hexadecimal ? 16 : 10);
+  const char* const end = std::to_address(digits.end());
+  const auto [stop, error] =
+      std::from_chars(std::to_address(digits.begin()), end, number, hexadecimal ? 16 : 10);
   if (error == std::errc::invalid_argument || stop != end ||
       (digits.starts_with('-') && digits != text)) {
     throw UsageError(fmt::format("{} takes a whole number, not '{}'", argument, text));

@@ -22,8 +22,7 @@ namespace {
 template <typename Handle>
 auto& either_cursor(Handle* handle) {
   using Base = std::conditional_t<std::is_const_v<Handle>, const Cursor, Cursor>;
-  return std::visit([](Base& cursor) -> Base& { return cursor; },
-                    required(handle, "cursor").cursor);
+  return *std::visit([](Base& cursor) { return &cursor; }, required(handle, "cursor").cursor);
 }
 
 template <typename Direction>

@@ -22,6 +22,9 @@ weft_status record(weft_status status, const char* message) noexcept {
   return status;
 }
 
+/// The library's names are views of string literals, so a zero byte follows each.
+const char* literal(std::string_view name) { return &name.front(); }
+
 template <typename Enum>
 int found(std::optional<Enum> value, const char* kind, const char* name) {
   if (!value) {
@@ -56,8 +59,7 @@ const char* weft_last_error() { return last_error.data(); }
 
 const char* weft_version() { return WEFT_VERSION; }
 
-// The library's names are views of string literals, so a zero byte follows each.
-const char* weft_instruction_set() { return instruction_set().data(); }
+const char* weft_instruction_set() { return literal(instruction_set()); }
 
 int weft_predefined_table_size() { return static_cast<int>(predefined_table().size()); }
 
@@ -66,7 +68,7 @@ int weft_primitive_table_size() { return static_cast<int>(primitive_table().size
 weft_status weft_predefined_get_info(weft_predefined predefined, weft_predefined_info* out) {
   return answer(out, [&] {
     const PredefinedInfo& row = info(predefined_in(predefined, "predefined"));
-    return weft_predefined_info{row.name.data(),
+    return weft_predefined_info{literal(row.name),
                                 row.size,
                                 row.alignment,
                                 row.external32_size,
@@ -83,7 +85,7 @@ weft_status weft_predefined_get_info(weft_predefined predefined, weft_predefined
 weft_status weft_primitive_get_info(weft_primitive primitive, weft_primitive_info* out) {
   return answer(out, [&] {
     const PrimitiveInfo& row = info(enum_in(primitive, primitive_table().back().id, "primitive"));
-    return weft_primitive_info{row.name.data(), row.size, row.alignment,
+    return weft_primitive_info{literal(row.name), row.size, row.alignment,
                                static_cast<weft_primitive_class>(row.kind), row.available};
   });
 }
@@ -99,7 +101,7 @@ weft_status weft_find_op(const char* name, weft_op* out) {
 }
 
 weft_status weft_op_name(weft_op op, const char** out) {
-  return answer(out, [&] { return name(op_in(op)).data(); });
+  return answer(out, [&] { return literal(name(op_in(op))); });
 }
 
 const weft_representation* weft_external32() {

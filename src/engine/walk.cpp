@@ -30,7 +30,7 @@ void walk_few_runs(const Table& table, Address memory, Count first, Count end,
 }
 
 /// An entry of a node, and how many of its packed bytes lie before some position.
-struct Place {
+struct ChildPlace {
   Count index;
   Count within;
 };
@@ -59,10 +59,10 @@ void walk(const Layout& layout, const Step& step, Address memory, ByteRange rang
   }
   const auto find = [&](Count position) __attribute__((always_inline)) {
     if (step.child != nullptr) {
-      return Place{position / step.child->node.size, position % step.child->node.size};
+      return ChildPlace{position / step.child->node.size, position % step.child->node.size};
     }
     const Count index = layout.entry_at(node, position);
-    return Place{index, position - layout.tables[node.table].starts[index]};
+    return ChildPlace{index, position - layout.tables[node.table].starts[index]};
   };
   const auto size_of = [&](Count index) {
     const Count* starts = step.child != nullptr ? nullptr : layout.tables[node.table].starts.data();
@@ -79,8 +79,8 @@ void walk(const Layout& layout, const Step& step, Address memory, ByteRange rang
     }
   };
 
-  Place head = range.first == 0 ? Place{0, 0} : find(range.first);
-  const Place tail = find(range.end);
+  ChildPlace head = range.first == 0 ? ChildPlace{0, 0} : find(range.first);
+  const ChildPlace tail = find(range.end);
   const Address tail_at = packed + range.size() - tail.within;
   if (head.within != 0) {
     const Count end = head.index == tail.index ? tail.within : size_of(head.index);
