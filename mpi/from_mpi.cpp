@@ -163,6 +163,19 @@ Type read_list(int combiner, Arguments& in, const std::vector<Type>& parts) {
               fmt::format("weft does not know the predefined type '{}'", text.data()));
 }
 
+/// Open MPI reads a stride of -1 byte as "the extent", and so puts the blocks end to end.
+[[gnu::noinline]] Type with_open_mpi_stride(const Type& type) {
+  const Combiner combiner = envelope(type).combiner;
+  if (combiner != Combiner::vector && combiner != Combiner::hvector) {
+    return type;
+  }
+  const Contents in = contents(type);
+  const bool minus_one =
+      in.integers[0] > 1 && (combiner == Combiner::vector ? in.integers[2] * in.types[0].extent()
+                                                          : in.addresses[0]) == -1;
+  return minus_one ? contiguous(in.integers[0] * in.integers[1], in.types[0]) : type;
+}
+
 class Decoder {
  public:
   Decoder(const weft_mpi_host& host, detail::BoundsRule rule) : session_(host), rule_(rule) {}
@@ -179,6 +192,10 @@ class Decoder {
     Type type = facts.combiner == WEFT_MPI_NAMED ? read_predefined(session_.host(), handle)
                                                  : decode_derived(handle, facts, depth);
     if (rule_ != detail::BoundsRule::standard) {
+      if (rule_ == detail::BoundsRule::host && !same_data_bounds(facts, type)) {
+        const Type forwards = with_open_mpi_stride(type);
+        type = same_data_bounds(facts, forwards) ? forwards : type;
+      }
       if (!places_data_alike(facts, type)) {
         throw disagreement(facts, type);
       }

@@ -6,7 +6,6 @@
 
 #include "weft/constructors.hpp"
 #include "weft/contents.hpp"
-#include "weft/error.hpp"
 
 // Every product here is a displacement within a valid type, so none overflows.
 namespace weft::bridge {
@@ -68,6 +67,44 @@ Type plain_subarray(const Contents& in) {
   return structure({1}, {start}, {result});
 }
 
+/// In each dimension, the process owns every `processes`-th block, and the last may be short.
+Type plain_darray(const Contents& in) {
+  const Count dimensions = in.integers[2];
+  const auto argument = [&](int list, Count dimension) {
+    return in.integers[3 + list * dimensions + dimension];
+  };
+  std::vector<Count> coordinates(dimensions);
+  for (Count dimension = dimensions, rank = in.integers[1]; dimension-- > 0;) {
+    coordinates[dimension] = rank % argument(3, dimension);
+    rank /= argument(3, dimension);
+  }
+  const bool c_order = static_cast<Order>(in.integers.back()) == Order::c;
+  Type result = in.types[0];
+  Count stride = result.extent();
+  for (Count step = 0; step < dimensions; ++step) {
+    const Count dimension = c_order ? dimensions - 1 - step : step;
+    const Count size = argument(0, dimension);
+    const auto distribution = static_cast<Distribution>(argument(1, dimension));
+    const Count darg = argument(2, dimension);
+    const Count processes = argument(3, dimension);
+    const Count block = distribution == Distribution::none     ? size
+                        : darg != default_darg_integer         ? std::min(darg, size)
+                        : distribution == Distribution::cyclic ? 1
+                                                               : (size - 1) / processes + 1;
+    const Count own = coordinates[dimension];
+    const Count blocks = ((size - 1) / block - own) / processes + 1;
+    const Count last = (own + (blocks - 1) * processes) * block;
+    const Type tail = repeat(std::min(block, size - last), stride, result);
+    result = blocks == 1 ? structure({1}, {last * stride}, {tail})
+                         : structure({1, 1}, {own * block * stride, last * stride},
+                                     {repeat(blocks - 1, processes * block * stride,
+                                             repeat(block, stride, result)),
+                                      tail});
+    stride *= size;
+  }
+  return result;
+}
+
 }  // namespace
 
 Type plain_form(const Type& type) {
@@ -87,9 +124,7 @@ Type plain_form(const Type& type) {
     case Combiner::resized:
       return part;
     case Combiner::darray:
-      throw Error(
-          ErrorCode::limit_exceeded,
-          "this MPI cannot build the darray: a size is past an int, or its data would move");
+      return plain_darray(in);
     default:
       return plain_list(in);
   }

@@ -92,7 +92,10 @@ class Encoder {
       parts.set(i, encode(in.types[i], rewrites));
     }
     weft_mpi_facts facts{};
-    if (auto integers = host_integers(session_.host(), in)) {
+    // After an empty member, Open MPI may take a struct for gap-free whatever its extent.
+    const bool has_empty_part =
+        std::ranges::any_of(in.types, [](const Type& part) { return part.size() == 0; });
+    if (auto integers = has_empty_part ? std::nullopt : host_integers(session_.host(), in)) {
       const Handle handle = create(static_cast<int>(in.combiner),
                                    {integers->data(), in.addresses.data(), nullptr, parts.data()});
       facts = session_.describe(handle);

@@ -14,6 +14,8 @@
 #define WEFT_MPI_HAS(name) 1
 #endif
 
+/* NOLINTBEGIN(modernize-*): this is C too. */
+
 static inline int weft_mpi_is_null(const void* handle) {
   return *(const MPI_Datatype*)handle == MPI_DATATYPE_NULL;
 }
@@ -218,5 +220,7 @@ static inline const struct weft_mpi_host* weft_mpi_this_host(void) {
   /* clang-format on */
   return &host;
 }
+
+/* NOLINTEND(modernize-*) */
 
 #endif
