@@ -75,7 +75,7 @@ void check_receive(KnownType& known, Count count) noexcept try {
 
 void check_portability(const Type& type) {
   for (const std::string& warning : type.is_null() ? std::vector<std::string>() : warnings(type)) {
-    if (warning.starts_with("The MPIs disagree")) {
+    if (warning.starts_with("The MPIs ")) {
       report(type, warning, "its extent or layout is not portable. " + warning);
     }
   }

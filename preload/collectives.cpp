@@ -9,14 +9,9 @@
 namespace weft::preload {
 namespace {
 
-/// Whether the type needs no packing for any count. It may be an argument that MPI ignores.
-bool is_plain(MPI_Datatype datatype) noexcept {
-  return preload::is_plain(datatype, 2) || datatype == MPI_DATATYPE_NULL;
-}
-
 bool are_plain(const auto* counts, const MPI_Datatype* datatypes, const Peers& peers) noexcept {
   for (int i = 0; counts != nullptr && datatypes != nullptr && i < peers.count; ++i) {
-    if (counts[i] > 0 && !preload::is_plain(datatypes[i], counts[i])) {
+    if (counts[i] > 0 && !is_plain(datatypes[i], counts[i])) {
       return false;
     }
   }
@@ -42,11 +37,13 @@ Manner pairwise(const void* source) noexcept {
 
 /// `describe` hands the arguments to the two sides, and `post` calls the host with them.
 int run(Manner manner, auto describe, auto post, auto*... request) {
-  std::unique_ptr<Exchange> exchange(new (std::nothrow) Exchange);
+  constexpr bool blocking = sizeof...(request) == 0;
+  Exchange local;
+  std::unique_ptr<Exchange> lasting(blocking ? nullptr : new (std::nothrow) Exchange);
+  Exchange* exchange = blocking ? &local : lasting.get();
   if (exchange == nullptr) {
     return post();
   }
-  constexpr bool blocking = sizeof...(request) == 0;
   Call call;
   exchange->send.begin(call, Use::send, manner.veto);
   exchange->receive.begin(
@@ -62,7 +59,7 @@ int run(Manner manner, auto describe, auto post, auto*... request) {
     exchange->deliver({});
   }
   // Even when it is complete: Open MPI reads the list of types until the request is freed.
-  (track(*request, std::move(exchange)), ...);
+  (track(*request, std::move(lasting)), ...);
   return error;
 }
 
@@ -74,7 +71,7 @@ int bcast(auto next, void* buffer, auto count, MPI_Datatype type, int root, MPI_
       (role.root ? send : receive).uniform(buffer, count, type, {1});
     }
   };
-  return is_plain(type) ? post() : run({Use::relay, Reason::none}, describe, post, request...);
+  return run({Use::relay, Reason::none}, describe, post, request...);
 }
 
 /// In a rooted collective, only the root has both buffers.
@@ -101,9 +98,7 @@ int gather(auto next, const void* source, auto send_count, MPI_Datatype send_typ
       receive.uniform(target, count, type, group_of(comm));
     }
   };
-  return is_plain(send_type) && is_plain(type)
-             ? post()
-             : run(rooted(source, target, comm, root), describe, post, request...);
+  return run(rooted(source, target, comm, root), describe, post, request...);
 }
 
 int gatherv(auto next, const void* source, auto send_count, MPI_Datatype send_type, void* target,
@@ -122,9 +117,7 @@ int gatherv(auto next, const void* source, auto send_count, MPI_Datatype send_ty
       receive.varying(target, counts, places, type, group_of(comm));
     }
   };
-  return is_plain(send_type) && is_plain(type)
-             ? post()
-             : run(rooted(source, target, comm, root), describe, post, request...);
+  return run(rooted(source, target, comm, root), describe, post, request...);
 }
 
 int scatter(auto next, const void* source, auto send_count, MPI_Datatype send_type, void* target,
@@ -141,9 +134,7 @@ int scatter(auto next, const void* source, auto send_count, MPI_Datatype send_ty
       receive.uniform(target, count, type, {1});
     }
   };
-  return is_plain(send_type) && is_plain(type)
-             ? post()
-             : run(rooted(source, target, comm, root), describe, post, request...);
+  return run(rooted(source, target, comm, root), describe, post, request...);
 }
 
 int scatterv(auto next, const void* source, const auto* counts, const auto* places,
@@ -161,9 +152,7 @@ int scatterv(auto next, const void* source, const auto* counts, const auto* plac
       receive.uniform(target, count, type, {1});
     }
   };
-  return is_plain(send_type) && is_plain(type)
-             ? post()
-             : run(rooted(source, target, comm, root), describe, post, request...);
+  return run(rooted(source, target, comm, root), describe, post, request...);
 }
 
 // The rest come in two kinds: among all processes, and among the neighbours in a topology.
@@ -201,9 +190,7 @@ int allgather(auto next, const void* source, auto send_count, MPI_Datatype send_
     send.uniform(source, send_count, send_type, one_block_for(peers.targets));
     receive.uniform(target, count, type, peers.sources);
   };
-  return is_plain(send_type) && is_plain(type)
-             ? post()
-             : run(manner_of(among, source, target), describe, post, request...);
+  return run(manner_of(among, source, target), describe, post, request...);
 }
 
 template <Among among>
@@ -218,9 +205,7 @@ int allgatherv(auto next, const void* source, auto send_count, MPI_Datatype send
     send.uniform(source, send_count, send_type, one_block_for(peers.targets));
     receive.varying(target, counts, places, type, peers.sources);
   };
-  return is_plain(send_type) && is_plain(type)
-             ? post()
-             : run(manner_of(among, source, target), describe, post, request...);
+  return run(manner_of(among, source, target), describe, post, request...);
 }
 
 template <Among among>
@@ -234,9 +219,7 @@ int alltoall(auto next, const void* source, auto send_count, MPI_Datatype send_t
     send.uniform(source, send_count, send_type, peers.targets);
     receive.uniform(target, count, type, peers.sources);
   };
-  return is_plain(send_type) && is_plain(type)
-             ? post()
-             : run(manner_of(among, source, target), describe, post, request...);
+  return run(manner_of(among, source, target), describe, post, request...);
 }
 
 template <Among among>
@@ -252,9 +235,7 @@ int alltoallv(auto next, const void* source, const auto* send_counts, const auto
     send.varying(source, send_counts, send_places, send_type, peers.targets);
     receive.varying(target, counts, places, type, peers.sources);
   };
-  return is_plain(send_type) && is_plain(type)
-             ? post()
-             : run(manner_of(among, source, target), describe, post, request...);
+  return run(manner_of(among, source, target), describe, post, request...);
 }
 
 template <Among among>
@@ -266,6 +247,13 @@ int alltoallw(auto next, const void* source, const auto* send_counts, const auto
                 request...);
   };
   const Neighbours peers = peers_in(among, comm, source);
+  // MPICH 4.0 can lose such a call's messages, and weft would then unpack stale bytes.
+  const bool uneven =
+      !is_open_mpi && host.major_version == 4 && peers.sources.count != peers.targets.count;
+  Manner manner = pairwise(source);
+  if (uneven && manner.veto == Reason::none) {
+    manner.veto = Reason::uneven_neighbours;
+  }
   const auto describe = [&](Side& send, Side& receive) {
     send.general(source, send_counts, send_places, send_types, peers.targets);
     receive.general(target, counts, places, types, peers.sources);
@@ -273,41 +261,41 @@ int alltoallw(auto next, const void* source, const auto* send_counts, const auto
   return are_plain(send_counts, send_types, peers.targets) &&
                  are_plain(counts, types, peers.sources)
              ? post()
-             : run(pairwise(source), describe, post, request...);
+             : run(manner, describe, post, request...);
 }
 
 }  // namespace
 
-WEFT_ENTRIES(MPI_Bcast, 5, bcast)
-WEFT_ENTRIES(MPI_Ibcast, 6, bcast)
-WEFT_ENTRIES(MPI_Gather, 8, gather)
-WEFT_ENTRIES(MPI_Igather, 9, gather)
-WEFT_ENTRIES(MPI_Gatherv, 9, gatherv)
-WEFT_ENTRIES(MPI_Igatherv, 10, gatherv)
-WEFT_ENTRIES(MPI_Scatter, 8, scatter)
-WEFT_ENTRIES(MPI_Iscatter, 9, scatter)
-WEFT_ENTRIES(MPI_Scatterv, 9, scatterv)
-WEFT_ENTRIES(MPI_Iscatterv, 10, scatterv)
+WEFT_ENTRIES(MPI_Bcast, 5, bcast, 2)
+WEFT_ENTRIES(MPI_Ibcast, 6, bcast, 2)
+WEFT_ENTRIES(MPI_Gather, 8, gather, 2, 5)
+WEFT_ENTRIES(MPI_Igather, 9, gather, 2, 5)
+WEFT_ENTRIES(MPI_Gatherv, 9, gatherv, 2, 6)
+WEFT_ENTRIES(MPI_Igatherv, 10, gatherv, 2, 6)
+WEFT_ENTRIES(MPI_Scatter, 8, scatter, 2, 5)
+WEFT_ENTRIES(MPI_Iscatter, 9, scatter, 2, 5)
+WEFT_ENTRIES(MPI_Scatterv, 9, scatterv, 3, 6)
+WEFT_ENTRIES(MPI_Iscatterv, 10, scatterv, 3, 6)
 
-WEFT_ENTRIES(MPI_Allgather, 7, allgather<Among::all>)
-WEFT_ENTRIES(MPI_Iallgather, 8, allgather<Among::all>)
-WEFT_ENTRIES(MPI_Allgatherv, 8, allgatherv<Among::all>)
-WEFT_ENTRIES(MPI_Iallgatherv, 9, allgatherv<Among::all>)
-WEFT_ENTRIES(MPI_Alltoall, 7, alltoall<Among::all>)
-WEFT_ENTRIES(MPI_Ialltoall, 8, alltoall<Among::all>)
-WEFT_ENTRIES(MPI_Alltoallv, 9, alltoallv<Among::all>)
-WEFT_ENTRIES(MPI_Ialltoallv, 10, alltoallv<Among::all>)
+WEFT_ENTRIES(MPI_Allgather, 7, allgather<Among::all>, 2, 5)
+WEFT_ENTRIES(MPI_Iallgather, 8, allgather<Among::all>, 2, 5)
+WEFT_ENTRIES(MPI_Allgatherv, 8, allgatherv<Among::all>, 2, 6)
+WEFT_ENTRIES(MPI_Iallgatherv, 9, allgatherv<Among::all>, 2, 6)
+WEFT_ENTRIES(MPI_Alltoall, 7, alltoall<Among::all>, 2, 5)
+WEFT_ENTRIES(MPI_Ialltoall, 8, alltoall<Among::all>, 2, 5)
+WEFT_ENTRIES(MPI_Alltoallv, 9, alltoallv<Among::all>, 3, 7)
+WEFT_ENTRIES(MPI_Ialltoallv, 10, alltoallv<Among::all>, 3, 7)
 WEFT_ENTRIES(MPI_Alltoallw, 9, alltoallw<Among::all>)
 WEFT_ENTRIES(MPI_Ialltoallw, 10, alltoallw<Among::all>)
 
-WEFT_ENTRIES(MPI_Neighbor_allgather, 7, allgather<Among::neighbours>)
-WEFT_ENTRIES(MPI_Ineighbor_allgather, 8, allgather<Among::neighbours>)
-WEFT_ENTRIES(MPI_Neighbor_allgatherv, 8, allgatherv<Among::neighbours>)
-WEFT_ENTRIES(MPI_Ineighbor_allgatherv, 9, allgatherv<Among::neighbours>)
-WEFT_ENTRIES(MPI_Neighbor_alltoall, 7, alltoall<Among::neighbours>)
-WEFT_ENTRIES(MPI_Ineighbor_alltoall, 8, alltoall<Among::neighbours>)
-WEFT_ENTRIES(MPI_Neighbor_alltoallv, 9, alltoallv<Among::neighbours>)
-WEFT_ENTRIES(MPI_Ineighbor_alltoallv, 10, alltoallv<Among::neighbours>)
+WEFT_ENTRIES(MPI_Neighbor_allgather, 7, allgather<Among::neighbours>, 2, 5)
+WEFT_ENTRIES(MPI_Ineighbor_allgather, 8, allgather<Among::neighbours>, 2, 5)
+WEFT_ENTRIES(MPI_Neighbor_allgatherv, 8, allgatherv<Among::neighbours>, 2, 6)
+WEFT_ENTRIES(MPI_Ineighbor_allgatherv, 9, allgatherv<Among::neighbours>, 2, 6)
+WEFT_ENTRIES(MPI_Neighbor_alltoall, 7, alltoall<Among::neighbours>, 2, 5)
+WEFT_ENTRIES(MPI_Ineighbor_alltoall, 8, alltoall<Among::neighbours>, 2, 5)
+WEFT_ENTRIES(MPI_Neighbor_alltoallv, 9, alltoallv<Among::neighbours>, 3, 7)
+WEFT_ENTRIES(MPI_Ineighbor_alltoallv, 10, alltoallv<Among::neighbours>, 3, 7)
 WEFT_ENTRIES(MPI_Neighbor_alltoallw, 9, alltoallw<Among::neighbours>)
 WEFT_ENTRIES(MPI_Ineighbor_alltoallw, 10, alltoallw<Among::neighbours>)
 

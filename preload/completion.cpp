@@ -144,6 +144,7 @@ int request_free(auto next, MPI_Request* request) {
   }
   claim.adopt();
   *request = MPI_REQUEST_NULL;
+  deliver_freed_receives();
   return MPI_SUCCESS;
 }
 

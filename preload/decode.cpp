@@ -5,7 +5,9 @@
 #include <limits>
 
 #include "check.hpp"
+#include "runtime.hpp"
 #include "settings.hpp"
+#include "weft/contents.hpp"
 #include "weft/error.hpp"
 #include "weft/mpi.hpp"
 #include "weft/pack.hpp"
@@ -20,6 +22,28 @@ constexpr Count any_count = std::numeric_limits<Count>::max();
 /// Far past any real address, and far enough from 2^63 for sums over a collective's blocks.
 constexpr Count max_bytes = Count{1} << 56U;
 
+bool has_only_strides(Type type) {
+  for (;; type = contents(type).types[0]) {
+    switch (envelope(type).combiner) {
+      case Combiner::named:
+        return type.element_counts().size() == 1;
+      case Combiner::indexed:
+      case Combiner::hindexed:
+      case Combiner::indexed_block:
+      case Combiner::hindexed_block:
+      case Combiner::structure:
+        return false;
+      default:
+        break;
+    }
+  }
+}
+
+bool has_empty_part(const Type& type) {
+  return type.size() == 0 ||
+         (!type.predefined() && std::ranges::any_of(contents(type).types, has_empty_part));
+}
+
 TypeFacts facts_of(const Type& type) {
   TypeFacts facts;
   facts.type = type;
@@ -33,7 +57,14 @@ TypeFacts facts_of(const Type& type) {
   facts.contiguous_up_to = facts.size == 0 || is_gap_free(type) ? any_count
                            : is_contiguous(type)                ? 1
                                                                 : 0;
-  facts.segments = segment_count(type, 1);
+  if (is_open_mpi && facts.contiguous_up_to == 1 && has_empty_part(type)) {
+    throw Error(ErrorCode::unusable_type,
+                "Open MPI may ignore the extent of a contiguous type that has an empty part");
+  }
+  facts.block_bytes = facts.size / std::max<Count>(segment_count(type, 1), 1);
+  if (facts.max_count > 1 && has_only_strides(type)) {
+    facts.strided_up_to = is_monotonic(type, 2) ? any_count : is_monotonic(type) ? 1 : 0;
+  }
   const std::vector<ElementCount> elements = type.element_counts();
   facts.element = elements.size() == 1 ? mpi_predefined(elements[0].type) : MPI_DATATYPE_NULL;
   facts.mixed = facts.element == MPI_DATATYPE_NULL || !is_handle(facts.element);
@@ -110,7 +141,7 @@ TypeFacts decode(MPI_Datatype datatype) {
 
 TypeFacts basic_facts(Predefined predefined, MPI_Datatype datatype) {
   const Count size = info(predefined).size;
-  return {any_count, predefined, size, size, max_bytes / size, 1, datatype, 1};
+  return {any_count, predefined, size, size, max_bytes / size, size, datatype, 1};
 }
 
 }  // namespace weft::preload

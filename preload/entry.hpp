@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <tuple>
 #include <type_traits>
 
 #include "host.hpp"
 #include "requests.hpp"
 #include "runtime.hpp"
+#include "type_cache.hpp"
 #include "weft/export.h"
 
 // The exported MPI functions. Each takes its arguments as whole machine words, which is how the
@@ -24,62 +26,77 @@ T from_word(Word word) noexcept {
   }
 }
 
-template <SymbolName name, typename Signature>
+/// Whether the type needs no packing for any count. It may be an argument that MPI ignores.
+inline bool needs_no_packing(Word word) noexcept {
+  return is_plain(from_word<MPI_Datatype>(word), 2);
+}
+
+/// `type_places` are the positions of datatype arguments. If there are some and none needs
+/// packing, the call goes straight to the host.
+template <SymbolName name, typename Signature, std::size_t... type_places>
 struct Entry;
 
-template <SymbolName name, typename... Parameters>
-struct Entry<name, int(Parameters...)> {
+template <SymbolName name, typename... Parameters, std::size_t... type_places>
+struct Entry<name, int(Parameters...), type_places...> {
   template <typename Body, typename... Words>
-  [[gnu::always_inline]] static int enter(Body body, Words... words) {
+  [[gnu::always_inline]] static int enter(Words... words) {
     void* next = symbol_address<name>.load(std::memory_order_relaxed);
-    if (next == nullptr || !running.load(std::memory_order_acquire)) [[unlikely]] {
-      return enter_cold(body, words...);
+    if (next == nullptr || !running.load(std::memory_order_acquire) ||
+        freed_receives_pending.load(std::memory_order_relaxed)) [[unlikely]] {
+      return enter_slowly<Body>(words...);
     }
-    return run(body, next, words...);
+    if constexpr (sizeof...(type_places) > 0) {
+      const std::tuple all{words...};
+      if ((needs_no_packing(std::get<type_places>(all)) && ...)) {
+        return reinterpret_cast<int (*)(Words...)>(next)(words...);
+      }
+    }
+    return run<Body>(words...);
   }
 
  private:
   template <typename Body, typename... Words>
-  [[gnu::always_inline]] static int run(Body body, void* next, Words... words) {
-    const int error =
-        body(reinterpret_cast<int (*)(Parameters...)>(next), from_word<Parameters>(words)...);
-    deliver_freed_receives();
-    return error;
+  [[gnu::noinline]] static int run(Words... words) {
+    void* next = symbol_address<name>.load(std::memory_order_relaxed);
+    return Body()(reinterpret_cast<int (*)(Parameters...)>(next), from_word<Parameters>(words)...);
   }
 
   template <typename Body, typename... Words>
-  [[gnu::noinline, gnu::cold]] static int enter_cold(Body body, Words... words) {
+  [[gnu::noinline, gnu::cold]] static int enter_slowly(Words... words) {
     void* next = host_symbol<name>();
     if (next == nullptr) {
       return MPI_ERR_UNSUPPORTED_OPERATION;
     }
-    return start() ? run(body, next, words...)
-                   : reinterpret_cast<int (*)(Words...)>(next)(words...);
+    if (!running.load(std::memory_order_acquire) && !start()) {
+      return reinterpret_cast<int (*)(Words...)>(next)(words...);
+    }
+    const int error = run<Body>(words...);
+    deliver_freed_receives();
+    return error;
   }
 };
 
 }  // namespace weft::preload
 
 /// Exports the MPI function `name`, which has `arity` parameters. It calls `body` with the next
-/// library's function of that name, and then the arguments.
-#define WEFT_ENTRY(name, arity, body) WEFT_ENTRY_LIKE(name, name, arity, body)
+/// library's function of that name, and then the arguments. Entry's `type_places` may follow.
+#define WEFT_ENTRY(name, arity, ...) WEFT_ENTRY_LIKE(name, name, arity, __VA_ARGS__)
 
 /// The same for a function that mpi.h may lack, with the parameters of `model`.
-#define WEFT_ENTRY_LIKE(name, model, arity, body)                                 \
+#define WEFT_ENTRY_LIKE(name, model, arity, body, ...)                            \
   extern "C" WEFT_API int weft_entry_##name(WEFT_WORDS_##arity(Word)) asm(#name); \
   int weft_entry_##name(WEFT_WORDS_##arity(Word)) {                               \
     const auto call = [](auto... arguments) { return body(arguments...); };       \
-    return [&](auto... words) {                                                   \
-      return Entry<#name, decltype(model)>::enter(call, words...);                \
-    }(WEFT_WORDS_##arity());                                                      \
+    using This = Entry<#name, decltype(model) __VA_OPT__(, ) __VA_ARGS__>;        \
+    return This::enter<decltype(call)>(WEFT_WORDS_##arity());                     \
   }
 
 /// The function and, where mpi.h has it, its large-count twin.
 #if MPI_VERSION >= 4
-#define WEFT_ENTRIES(name, arity, body) \
-  WEFT_ENTRY(name, arity, body) WEFT_ENTRY(name##_c, arity, body)
+#define WEFT_ENTRIES(name, arity, ...) \
+  WEFT_ENTRY(name, arity, __VA_ARGS__) WEFT_ENTRY(name##_c, arity, __VA_ARGS__)
 #else
-#define WEFT_ENTRIES(name, arity, body) WEFT_ENTRY(name, arity, body)
+#define WEFT_ENTRIES(name, arity, ...) WEFT_ENTRY(name, arity, __VA_ARGS__)
 #endif
 
 #define WEFT_WORDS_0(T)

@@ -18,14 +18,17 @@ constexpr Count aligned(Count bytes) {
 
 void* memory_of(const Block& block) noexcept { return reinterpret_cast<void*>(block.address); }
 
-}  // namespace
-
-bool Side::reserve(const Peers& peers) noexcept try {
-  blocks_.reserve(peers.count);
-  destinations_.reserve(use_ == Use::send ? 0 : peers.count);
-  return peers.count > 0;
+bool try_reserve(auto& list, std::size_t size) noexcept try {
+  list.reserve(size);
+  return true;
 } catch (const std::bad_alloc&) {
   return false;
+}
+
+}  // namespace
+
+bool Side::reserve(const Peers& peers) noexcept {
+  return peers.count > 0 && try_reserve(blocks_, peers.count);
 }
 
 void Side::add(const Peers& peers, int index, KnownType* known, const void* buffer,
@@ -37,7 +40,7 @@ void Side::add(const Peers& peers, int index, KnownType* known, const void* buff
   if (veto_ == Reason::none) {
     if (count < 0 || buffer == MPI_IN_PLACE) {
       veto_ = Reason::invalid_call;
-    } else if (moved && known == nullptr) {
+    } else if (moved && (known == nullptr || known->handle == MPI_DATATYPE_NULL)) {
       veto_ = Reason::other_block;
     }
   }
@@ -112,7 +115,9 @@ bool Side::stage(KnownType* common, Count limit, std::size_t list_bytes,
     }
   }
   if (reason == Reason::none) {
-    staging_ = find_staging(aligned(bytes) + static_cast<Count>(list_bytes * blocks_.size()));
+    if (use_ == Use::send || try_reserve(destinations_, blocks_.size())) {
+      staging_ = find_staging(aligned(bytes) + static_cast<Count>(list_bytes * blocks_.size()));
+    }
     reason = staging_ ? Reason::none : Reason::no_memory;
   }
   for (const Block& block : blocks_) {

@@ -7,8 +7,10 @@ namespace {
 
 /// The type, if weft moves the items. Hosts differ on a short buffer, so that is left to them.
 template <typename Size>
-const KnownType* accept(Use use, const void* memory, Count count, MPI_Datatype datatype,
-                        const void* packed, Size size, const Size* position, MPI_Comm comm) {
+[[gnu::always_inline]] inline const KnownType* accept(Use use, const void* memory, Count count,
+                                                      MPI_Datatype datatype, const void* packed,
+                                                      Size size, const Size* position,
+                                                      MPI_Comm comm) {
   KnownType* known = find_type(datatype);
   if (known == nullptr || count <= known->contiguous_up_to) {
     return nullptr;
@@ -54,7 +56,7 @@ int unpack_from(auto next, const void* packed, Size size, Size* position, void* 
 
 }  // namespace
 
-WEFT_ENTRIES(MPI_Pack, 7, pack_into)
-WEFT_ENTRIES(MPI_Unpack, 7, unpack_from)
+WEFT_ENTRIES(MPI_Pack, 7, pack_into, 2)
+WEFT_ENTRIES(MPI_Unpack, 7, unpack_from, 5)
 
 }  // namespace weft::preload

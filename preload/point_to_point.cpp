@@ -82,8 +82,7 @@ class Message final : public Pending {
   Destination destination_;
 };
 
-/// Whether the call is for the host alone, with nothing to count. This is all that calls with
-/// contiguous types, and the first use of any type, have to pay.
+/// Whether the call is for the host alone, with nothing to count.
 inline bool skip(MPI_Datatype datatype, Count count) noexcept {
   const KnownType* known = find_type(datatype);
   return known == nullptr || count <= known->contiguous_up_to;
@@ -177,9 +176,6 @@ int sendrecv(auto next, const void* send_buffer, auto send_count, MPI_Datatype s
     return next(send_buffer, send_count, send_type, target, send_tag, buffer, count, datatype,
                 source, tag, comm, out);
   };
-  if (is_plain(send_type, send_count) && is_plain(datatype, count)) {
-    return post(status);
-  }
   Call call;
   Message outgoing;
   Message incoming;
@@ -226,25 +222,25 @@ int leave(auto next, Void* buffer, auto count, MPI_Datatype datatype, auto... re
 
 }  // namespace
 
-WEFT_ENTRIES(MPI_Send, 6, send)
-WEFT_ENTRIES(MPI_Ssend, 6, send)
-WEFT_ENTRIES(MPI_Rsend, 6, send)
-WEFT_ENTRIES(MPI_Isend, 7, isend_or_irecv)
-WEFT_ENTRIES(MPI_Issend, 7, isend_or_irecv)
-WEFT_ENTRIES(MPI_Irsend, 7, isend_or_irecv)
-WEFT_ENTRIES(MPI_Recv, 7, recv)
-WEFT_ENTRIES(MPI_Irecv, 7, isend_or_irecv)
-WEFT_ENTRIES(MPI_Mrecv, 5, mrecv)
-WEFT_ENTRIES(MPI_Imrecv, 5, imrecv)
-WEFT_ENTRIES(MPI_Sendrecv, 12, sendrecv)
-WEFT_ENTRIES(MPI_Sendrecv_replace, 9, sendrecv_replace)
+WEFT_ENTRIES(MPI_Send, 6, send, 2)
+WEFT_ENTRIES(MPI_Ssend, 6, send, 2)
+WEFT_ENTRIES(MPI_Rsend, 6, send, 2)
+WEFT_ENTRIES(MPI_Isend, 7, isend_or_irecv, 2)
+WEFT_ENTRIES(MPI_Issend, 7, isend_or_irecv, 2)
+WEFT_ENTRIES(MPI_Irsend, 7, isend_or_irecv, 2)
+WEFT_ENTRIES(MPI_Recv, 7, recv, 2)
+WEFT_ENTRIES(MPI_Irecv, 7, isend_or_irecv, 2)
+WEFT_ENTRIES(MPI_Mrecv, 5, mrecv, 2)
+WEFT_ENTRIES(MPI_Imrecv, 5, imrecv, 2)
+WEFT_ENTRIES(MPI_Sendrecv, 12, sendrecv, 2, 7)
+WEFT_ENTRIES(MPI_Sendrecv_replace, 9, sendrecv_replace, 2)
 
-WEFT_ENTRIES(MPI_Bsend, 6, leave<Reason::buffered_send>)
-WEFT_ENTRIES(MPI_Ibsend, 7, leave<Reason::buffered_send>)
-WEFT_ENTRIES(MPI_Send_init, 7, leave<Reason::persistent_request>)
-WEFT_ENTRIES(MPI_Ssend_init, 7, leave<Reason::persistent_request>)
-WEFT_ENTRIES(MPI_Rsend_init, 7, leave<Reason::persistent_request>)
-WEFT_ENTRIES(MPI_Bsend_init, 7, leave<Reason::persistent_request>)
-WEFT_ENTRIES(MPI_Recv_init, 7, leave<Reason::persistent_request>)
+WEFT_ENTRIES(MPI_Bsend, 6, leave<Reason::buffered_send>, 2)
+WEFT_ENTRIES(MPI_Ibsend, 7, leave<Reason::buffered_send>, 2)
+WEFT_ENTRIES(MPI_Send_init, 7, leave<Reason::persistent_request>, 2)
+WEFT_ENTRIES(MPI_Ssend_init, 7, leave<Reason::persistent_request>, 2)
+WEFT_ENTRIES(MPI_Rsend_init, 7, leave<Reason::persistent_request>, 2)
+WEFT_ENTRIES(MPI_Bsend_init, 7, leave<Reason::persistent_request>, 2)
+WEFT_ENTRIES(MPI_Recv_init, 7, leave<Reason::persistent_request>, 2)
 
 }  // namespace weft::preload

@@ -45,7 +45,7 @@ inline Reason objection(const KnownType& known, const void* memory, Count count,
 }
 
 /// Whether the host's own path is as fast for messages of `count` items.
-bool host_is_faster(const KnownType& known, Count count, Use use) noexcept;
+bool host_is_faster(const KnownType& known, Count count) noexcept;
 
 /// Why weft had better not move them, if so.
 inline Reason reluctance(KnownType& known, Count count, Use use) noexcept {
@@ -53,8 +53,8 @@ inline Reason reluctance(KnownType& known, Count count, Use use) noexcept {
     return Reason::first_use;
   }
   const bool is_message = use != Use::pack && use != Use::unpack;
-  return is_message && !settings.always && host_is_faster(known, count, use) ? Reason::host_faster
-                                                                             : Reason::none;
+  return is_message && !settings.always && host_is_faster(known, count) ? Reason::host_faster
+                                                                        : Reason::none;
 }
 
 /// The first reason that there is.

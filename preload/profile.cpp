@@ -56,6 +56,7 @@ constexpr std::array<std::string_view, reason_count> reason_texts = {
     "the packed count does not fit the call's arguments",
     "no staging memory (see WEFT_STAGING_MIB)",
     "another block of the collective goes to the host",
+    "this MPI can lose messages where sources and destinations differ in number",
 };
 
 struct Profile {

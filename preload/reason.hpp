@@ -23,6 +23,7 @@ enum class Reason : std::uint8_t {
   too_large,
   no_memory,
   other_block,
+  uneven_neighbours,
   count,
 };
 

@@ -27,11 +27,7 @@ constinit std::atomic<bool> running{false};
 
 namespace {
 
-#ifdef OPEN_MPI
-constexpr std::string_view own_abi = "openmpi";
-#else
-constexpr std::string_view own_abi = "mpich";
-#endif
+constexpr std::string_view own_abi = is_open_mpi ? "openmpi" : "mpich";
 
 constinit std::atomic<pid_t> started_in{0};
 
@@ -74,12 +70,10 @@ std::string library_version() {
   return name;
 }
 
-// MPICH 4.0 over UCX reports truncation when a fragment of plain bytes ends inside an element.
-// Only hosts that have passed the test count as safe.
-bool takes_packed_for_mixed(const std::string& name) {
-  constexpr std::string_view mpich = "MPICH Version: ";
-  return own_abi == "openmpi" ||
-         (name.starts_with(mpich) && std::strtol(&name[mpich.size()], nullptr, 10) >= 5);
+int major_version(const std::string& name) {
+  const std::string_view prefix = is_open_mpi ? "Open MPI v" : "MPICH Version: ";
+  return name.starts_with(prefix) ? static_cast<int>(std::strtol(&name[prefix.size()], nullptr, 10))
+                                  : 0;
 }
 
 // Fortran bindings and tools complete requests through the PMPI_ names, which this library
@@ -92,12 +86,15 @@ bool completions_seen() {
 void describe_host() {
   const std::string& name = *new std::string(library_version());
   host.name = name;
+  host.major_version = major_version(name);
   WEFT_HOST(Comm_rank)(MPI_COMM_WORLD, &host.rank);
 #if defined(OPEN_MPI) && OPAL_ENABLE_HETEROGENEOUS_SUPPORT
   host.heterogeneous = true;
 #endif
   host.may_have_devices = look_for_devices();
-  host.takes_packed_for_mixed = takes_packed_for_mixed(name);
+  // MPICH 4.0 over UCX reports truncation when a fragment of plain bytes ends inside an element.
+  // Only hosts that have passed the test count as safe.
+  host.takes_packed_for_mixed = is_open_mpi || host.major_version >= 5;
   host.completions_seen = completions_seen();
 }
 

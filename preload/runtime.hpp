@@ -8,9 +8,16 @@
 // The library's life: it starts at the first call that it sees while MPI is initialised.
 namespace weft::preload {
 
+#ifdef OPEN_MPI
+inline constexpr bool is_open_mpi = true;
+#else
+inline constexpr bool is_open_mpi = false;
+#endif
+
 /// What weft knows of the MPI under it.
 struct Host {
   std::string_view name;  ///< With its version.
+  int major_version = 0;  ///< Of Open MPI or MPICH, and 0 for any other MPI.
   int rank = 0;           ///< In MPI_COMM_WORLD.
   bool heterogeneous = false;
   bool may_have_devices = false;

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <climits>
 #include <ctime>
+#include <limits>
 #include <mutex>
 #include <thread>
 #include <unordered_map>
@@ -94,7 +95,7 @@ int on_copy(MPI_Datatype, int, void*, void*, void*, int* copied) {
 int on_delete(MPI_Datatype, int, void* attribute, void*) {
   KnownType& known = *static_cast<KnownType*>(attribute);
   const std::lock_guard lock(cache->mutex);
-  MPI_Datatype datatype = known.handle.exchange(MPI_DATATYPE_NULL);
+  MPI_Datatype datatype = known.handle.exchange({});
   cache->types.erase(datatype);
   use_count(datatype).store(0, std::memory_order_relaxed);
   KnownType* expected = &known;
@@ -110,7 +111,6 @@ KnownType* take_spare() {
     return std::exchange(cache->spare, cache->spare->next_spare);
   }
   auto* known = new KnownType;
-  known->handle = MPI_DATATYPE_NULL;
   known->older = std::exchange(cache->newest, known);
   return known;
 }
@@ -205,6 +205,8 @@ MPI_Datatype item_type(KnownType& known) noexcept {
 void start_type_cache() {
   cache = new Cache;
   WEFT_HOST(Type_create_keyval)(on_copy, on_delete, &cache->key, nullptr);
+  // Programs pass this where MPI ignores the type.
+  remember(MPI_DATATYPE_NULL, {.contiguous_up_to = std::numeric_limits<Count>::max()}, false);
   for (const PredefinedInfo& row : predefined_table()) {
     MPI_Datatype datatype = mpi_predefined(row.id);
     // The sizes of Fortran's types depend on the host's compiler flags.

@@ -12,15 +12,16 @@ namespace weft::preload {
 /// What weft has worked out about a datatype.
 struct TypeFacts {
   Count contiguous_up_to = 0;  ///< So many items are one run: none, one or any number.
-  Type type;                   ///< Null if weft cannot use the datatype.
+  Type type{};                 ///< Null if weft cannot use the datatype.
   Count size = 0;
   Count extent = 0;
-  Count max_count = 0;  ///< No arithmetic on this many items overflows.
-  Count segments = 0;   ///< The runs in one item.
+  Count max_count = 0;    ///< No arithmetic on this many items overflows.
+  Count block_bytes = 0;  ///< The mean length of a run.
   /// The packed bytes travel as the type's one primitive, or as MPI_PACKED if it is mixed.
   MPI_Datatype element{};
   Count elements = 0;
   bool mixed = false;
+  Count strided_up_to = 0;  ///< So many items are plain strides, in rising order.
   profile::Row* row = nullptr;
 };
 
@@ -54,7 +55,7 @@ inline KnownType* find_type(MPI_Datatype datatype) noexcept {
   return known != nullptr ? known : learn_type(datatype);
 }
 
-/// The quick way out of a call: true if the type is known to need no packing for `count` items.
+/// True if the type is known to need no packing for `count` items.
 inline bool is_plain(MPI_Datatype datatype, Count count) noexcept {
   const KnownType* known = peek_type(datatype);
   return known != nullptr && count <= known->contiguous_up_to;
