@@ -25,3 +25,7 @@ endif()
 if(WEFT_BUILD_BENCH)
   add_subdirectory(suites)
 endif()
+
+if(WEFT_BUILD_BENCH AND WEFT_BUILD_MPI)
+  add_subdirectory(exchange)
+endif()

@@ -1,0 +1,15 @@
+find_package(MpiHosts QUIET)
+
+set(commands "")
+foreach(host IN LISTS MpiHosts)
+  set(program weft_exchange_${host})
+  add_executable(${program} lockstep.cpp main.cpp overheads.cpp suites.cpp swap.cpp)
+  target_link_libraries(${program} PRIVATE weft_workloads fmt::fmt MpiHosts::${host} ${CMAKE_DL_LIBS})
+  if(MpiHosts_${host}_LAUNCHER)
+    list(APPEND commands COMMAND ${CMAKE_COMMAND} -E env ${MpiHosts_${host}_ENVIRONMENT}
+      ${MpiHosts_${host}_LAUNCHER} -n 2
+      env LD_PRELOAD=$<TARGET_FILE:weft_preload_${host}> $<TARGET_FILE:${program}>)
+  endif()
+endforeach()
+
+add_custom_target(bench_exchange ${commands} COMMENT "Timing the exchange" USES_TERMINAL VERBATIM)

@@ -1,0 +1,122 @@
+#include <fmt/core.h>
+#include <mpi.h>
+
+#include <string>
+#include <vector>
+
+#include "lockstep.hpp"
+#include "suites.hpp"
+
+namespace weft::bench {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// The calls of one layer. Those that the preload library does not define need no choosing.
+struct Calls {
+  decltype(&MPI_Send) send;
+  decltype(&MPI_Recv) recv;
+  decltype(&MPI_Isend) isend;
+  decltype(&MPI_Irecv) irecv;
+  decltype(&MPI_Waitall) waitall;
+  decltype(&MPI_Pack) pack;
+  decltype(&MPI_Bcast) bcast;
+  decltype(&MPI_Alltoall) alltoall;
+  decltype(&MPI_Type_free) type_free;
+};
+const Calls host_calls = {PMPI_Send, PMPI_Recv,  PMPI_Isend,    PMPI_Irecv,    PMPI_Waitall,
+                          PMPI_Pack, PMPI_Bcast, PMPI_Alltoall, PMPI_Type_free};
+const Calls preloaded_calls = {MPI_Send, MPI_Recv,  MPI_Isend,    MPI_Irecv,    MPI_Waitall,
+                               MPI_Pack, MPI_Bcast, MPI_Alltoall, MPI_Type_free};
+
+class Overheads {
+ public:
+  explicit Overheads(std::string_view filter) : filter_(filter) {}
+
+  /// `call` takes a Calls.
+  void add(const std::string& name, auto call) {
+    if (name.find(filter_) == std::string::npos) {
+      return;
+    }
+    const std::vector<double> times = lockstep_nanoseconds(
+        {{"host", [&] { call(host_calls); }}, {"preloaded", [&] { call(preloaded_calls); }}},
+        {.rounds = 101, .turn = 500us});
+    table.add({name, fmt::format("{:.1f}", times[0]), fmt::format("{:.1f}", times[1] - times[0]),
+               fmt::format("{:.3f}", times[1] / times[0])});
+  }
+
+  Table table{{{"case", Table::Align::left}, {"host, ns"}, {"more with weft, ns"}, {"ratio"}}};
+
+ private:
+  std::string_view filter_;
+};
+
+MPI_Datatype committed(MPI_Datatype type) {
+  MPI_Type_commit(&type);
+  return type;
+}
+
+MPI_Datatype columns(int count, int rows) {
+  MPI_Datatype type = MPI_DATATYPE_NULL;
+  MPI_Type_vector(count, rows, 2 * rows, MPI_DOUBLE, &type);
+  return committed(type);
+}
+
+}  // namespace
+
+Table exchange_overheads(std::string_view filter) {
+  Overheads overheads(filter);
+  std::vector<double> memory(1 << 16);
+  double* source = memory.data();
+  double* target = memory.data() + memory.size() / 2;
+  int rank = 0;
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  MPI_Datatype run = MPI_DATATYPE_NULL;
+  MPI_Type_contiguous(4, MPI_DOUBLE, &run);
+  run = committed(run);
+
+  // With nobody at the other end, all that is timed is the way into the host.
+  for (MPI_Datatype type : {MPI_DOUBLE, run}) {
+    const std::string of = type == run ? " of contiguous(4, double)" : " of double";
+    overheads.add("Send" + of, [&](const Calls& calls) {
+      calls.send(source, 1, type, MPI_PROC_NULL, 0, MPI_COMM_WORLD);
+    });
+    overheads.add("Recv" + of, [&](const Calls& calls) {
+      calls.recv(target, 1, type, MPI_PROC_NULL, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    });
+    overheads.add("Pack" + of, [&](const Calls& calls) {
+      int position = 0;
+      calls.pack(source, 1, type, target, 64, &position, MPI_COMM_WORLD);
+    });
+    overheads.add("Bcast" + of,
+                  [&](const Calls& calls) { calls.bcast(source, 1, type, 0, MPI_COMM_SELF); });
+    overheads.add("Alltoall" + of, [&](const Calls& calls) {
+      calls.alltoall(source, 1, type, target, 1, type, MPI_COMM_SELF);
+    });
+  }
+  MPI_Type_free(&run);
+
+  for (const auto& shape : {std::pair{8, 1}, {32, 32}, {128, 128}}) {
+    const std::string of = fmt::format(" vector({}, {})", shape.first, shape.second);
+    overheads.add("ping-pong, each message a new" + of, [&](const Calls& calls) {
+      for (int sender = 0; sender < 2; ++sender) {
+        MPI_Datatype type = columns(shape.first, shape.second);
+        sender == rank ? calls.send(source, 1, type, 1 - rank, 0, MPI_COMM_WORLD)
+                       : calls.recv(target, 1, type, sender, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+        calls.type_free(&type);
+      }
+    });
+    overheads.add("swap, each time a new" + of, [&](const Calls& calls) {
+      MPI_Datatype type = columns(shape.first, shape.second);
+      MPI_Request requests[2];
+      MPI_Status statuses[2];
+      calls.irecv(target, 1, type, 1 - rank, 0, MPI_COMM_WORLD, &requests[0]);
+      calls.isend(source, 1, type, 1 - rank, 0, MPI_COMM_WORLD, &requests[1]);
+      calls.waitall(2, requests, statuses);
+      calls.type_free(&type);
+    });
+  }
+  return overheads.table;
+}
+
+}  // namespace weft::bench
