@@ -1,0 +1,88 @@
+find_package(MpiHosts QUIET)
+find_package(Python3 3.9 REQUIRED)
+if(NOT MpiHosts)
+  add_test(NAME mpi COMMAND sh -c "echo 'Skipped: no MPI was found.'; exit 77")
+  set_tests_properties(mpi PROPERTIES SKIP_RETURN_CODE 77)
+  return()
+endif()
+
+function(weft_test_library name source)
+  add_library(weft_test_${name} SHARED ${source})
+  target_link_libraries(weft_test_${name} PRIVATE ${CMAKE_DL_LIBS})
+  target_compile_options(weft_test_${name} PRIVATE -fno-sanitize=all)
+endfunction()
+weft_test_library(spy spy.c)
+weft_test_library(yield yield.c)
+foreach(name early_tool wrong_pack driver)
+  weft_test_library(${name} impostors.c)
+  target_compile_definitions(weft_test_${name} PRIVATE ${name})
+endforeach()
+set_target_properties(weft_test_driver PROPERTIES
+  OUTPUT_NAME cuda LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/test_driver)
+
+find_program(WEFT_FORTRAN_COMPILER NAMES gfortran flang ifx)
+
+function(weft_add_fortran_programs host)
+  add_library(fortran_helper_${host} OBJECT fortran_helper.c)
+  target_link_libraries(fortran_helper_${host} PRIVATE MpiHosts::${host}_headers)
+  target_compile_options(fortran_helper_${host} PRIVATE -fvisibility=default -fno-sanitize=all)
+  foreach(binding mpi mpi_f08)
+    set(program ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/fortran_${binding}_${host})
+    add_custom_command(OUTPUT ${program}
+      COMMAND ${MpiHosts_${host}_MPIFORT} -w $<$<STREQUAL:${binding},mpi_f08>:-DF08>
+              ${CMAKE_CURRENT_SOURCE_DIR}/fortran.F90 $<TARGET_OBJECTS:fortran_helper_${host}>
+              -o ${program}
+      DEPENDS fortran.F90 fortran_helper_${host} $<TARGET_OBJECTS:fortran_helper_${host}>
+      COMMAND_EXPAND_LISTS VERBATIM)
+    add_custom_target(build_fortran_${binding}_${host} ALL DEPENDS ${program})
+    add_dependencies(mpi_tests build_fortran_${binding}_${host})
+  endforeach()
+endfunction()
+
+add_custom_target(mpi_tests)
+add_dependencies(mpi_tests weft_test_yield weft_test_early_tool weft_test_wrong_pack weft_test_driver)
+
+foreach(host IN LISTS MpiHosts)
+  add_executable(mpi_test_${host}
+    bridge_c.c
+    bridge_test.cpp
+    collective_test.cpp
+    completion_test.cpp
+    fixture.cpp
+    main.cpp
+    pack_test.cpp
+    point_to_point_test.cpp
+    scenario_test.cpp
+  )
+  # The spy comes before the host.
+  target_link_libraries(mpi_test_${host} PRIVATE
+    weft_test_support weft_test_spy MpiHosts::${host} ${CMAKE_DL_LIBS})
+  # GCC takes MPICH's MPI_STATUSES_IGNORE, the address 1, for an array that is too short.
+  target_compile_options(mpi_test_${host} PRIVATE -O0 $<$<C_COMPILER_ID:GNU>:-Wno-stringop-overflow>)
+
+  set(halo example_halo_${host})
+  add_executable(${halo} ${PROJECT_SOURCE_DIR}/examples/halo.c)
+  add_executable(${halo}_linked ${PROJECT_SOURCE_DIR}/examples/halo.c)
+  target_link_libraries(${halo} PRIVATE MpiHosts::${host})
+  target_link_libraries(${halo}_linked PRIVATE weft_preload_${host} MpiHosts::${host})
+  add_dependencies(mpi_tests mpi_test_${host} ${halo} ${halo}_linked)
+
+  if(WEFT_FORTRAN_COMPILER AND MpiHosts_${host}_MPIFORT)
+    weft_add_fortran_programs(${host})
+  endif()
+
+  list(JOIN MpiHosts_${host}_LAUNCHER " " launcher)
+  set(environment ${MpiHosts_${host}_ENVIRONMENT} WEFT_TEST_HOST=${host}
+      WEFT_TEST_LAUNCHER=${launcher} WEFT_TEST_BUILD=${PROJECT_BINARY_DIR})
+  foreach(name preload run programs)
+    set(test mpi_${name}_test.${host})
+    if(launcher AND (WEFT_BUILD_CLI OR name STREQUAL preload))
+      add_test(NAME ${test}
+        COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py --verbose)
+    else()
+      add_test(NAME ${test} COMMAND sh -c "echo 'Skipped: mpiexec or weft is missing.'; exit 77")
+    endif()
+    set_tests_properties(${test} PROPERTIES
+      ENVIRONMENT "${environment}" PROCESSORS 2 TIMEOUT 3000 SKIP_RETURN_CODE 77)
+  endforeach()
+endforeach()

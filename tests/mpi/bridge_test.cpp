@@ -1,0 +1,190 @@
+#include <array>
+
+#include "fixture.hpp"
+#include "support/errors.hpp"
+#include "support/property.hpp"
+#include "weft/mpi.hpp"
+#include "weft/notation.hpp"
+#include "weft/pack.hpp"
+
+extern "C" int check_bridge_from_c();
+
+namespace weft::test {
+namespace {
+
+using Bounds = std::array<Count, 3>;
+
+Bounds bounds_of(MPI_Datatype type) {
+  std::array<MPI_Count, 3> values{};
+  MPI_Type_size_x(type, values.data());
+  MPI_Type_get_extent_x(type, &values[1], &values[2]);
+  return {values[0], values[1], values[2]};
+}
+
+Bounds bounds_of(const Type& type) { return {type.size(), type.lb(), type.extent()}; }
+
+void expect_the_standards(const Sample& sample) {
+  SCOPED_TRACE(testing::Message() << sample);
+  const Datatype type(to_mpi(sample.type));
+  const Typemap item = expand(sample.description);
+  ASSERT_EQ(bounds_of(type), (Bounds{item.size, item.lb, item.extent}));
+  const auto count = static_cast<int>(sample.count);
+  HostMemory memory(type, count, 1);
+  EXPECT_TRUE(host_pack(memory.data(), count, type) ==
+              reference_pack(sample.typemap, memory.data()));
+}
+
+void expect_the_hosts(const Type& type, MPI_Datatype datatype, int count) {
+  ASSERT_EQ(bounds_of(type), bounds_of(datatype));
+  HostMemory memory(datatype, count, 1);
+  Stream packed(type.size() * count);
+  pack(type, count, memory.data(), packed);
+  EXPECT_TRUE(packed == host_pack(memory.data(), count, datatype));
+}
+
+constexpr std::array disputed = {
+    "struct([1,1],[0,16],[resized(int,0,4),double])",
+    "hvector(2,1,10,double)",
+    "struct([1,1],[0,2],[short,struct([1,1],[0,8],[double,char])])",
+    "vector(3,0,4,int)",
+    "vector(4,1,-1,char)",
+    "hvector(2,1,-1,resized(long,0,-10))",
+    "vector(2,1,3,hvector(2,1,10,double))",
+    "indexed([0,2,1],[9,0,4],int)",
+};
+
+TEST(Bridge, ToMpiHasTheStandardsBoundsWhereHostsDiffer) {
+  for (const char* notation : disputed) {
+    expect_the_standards(sample_of(parse(notation), 3));
+  }
+  expect_the_standards(sample_of(parse("struct([1,3],[0,7],[byte,ub])"), 4));
+  expect_the_standards(sample_of(parse("struct([1,2,1],[-8,0,24],[lb,int,ub])"), 3));
+  expect_the_standards(sample_of(parse("2complex"), 3));
+}
+
+TEST(Bridge, FromMpiHasTheHostsBoundsWhereHostsDiffer) {
+  for (const char* notation : disputed) {
+    SCOPED_TRACE(notation);
+    const Datatype type(build_on_host(describe(parse(notation))));
+    expect_the_hosts(from_mpi(type), type, 3);
+  }
+}
+
+TEST(Bridge, RandomTypesToMpi) {
+  GeneratorOptions options = portable_options();
+  options.markers = true;
+  check_property(1000,
+                 [&](Random& random) { expect_the_standards(random_sample(random, options)); });
+}
+
+TEST(Bridge, RandomTypesFromMpi) {
+  int refused = 0;
+  int cases = 0;
+  check_property(1000, [&](Random& random) {
+    const Sample sample = random_sample(random, portable_options());
+    SCOPED_TRACE(testing::Message() << sample);
+    const Datatype type(build_on_host(sample.description));
+    if (std::exchange(errors_raised, 0) > 0) {
+      return;  // The host refuses some empty arrays.
+    }
+    ++cases;
+    try {
+      expect_the_hosts(from_mpi(type), type, 1);
+    } catch (const Error& error) {
+      EXPECT_EQ(error.code(), ErrorCode::unusable_type) << error.what();
+      ++refused;
+    }
+  });
+  EXPECT_LT(refused * 100, cases);
+}
+
+TEST(Bridge, KeepsTheConstructors) {
+  for (const char* notation :
+       {"subarray([6,7],[2,3],[1,4],fortran,double)", "indexed_block(2,[5,0],dup(float))",
+        "darray(4,1,[8,9],[cyclic,block],[2,default],[2,2],c,int)",
+        "resized(struct([1,2],[0,8],[char,double_int]),0,64)"}) {
+    EXPECT_EQ(from_mpi(Datatype(notation)), parse(notation)) << notation;
+  }
+}
+
+TEST(Bridge, PredefinedTypes) {
+  int found = 0;
+  for (const PredefinedInfo& row : predefined_table()) {
+    MPI_Datatype type = mpi_predefined(row.id);
+    if (type != MPI_DATATYPE_NULL && bounds_of(type)[0] > 0) {
+      EXPECT_EQ(bounds_of(from_mpi(type)), bounds_of(type)) << row.name;
+      EXPECT_EQ(from_mpi(type).element_counts(), Type(row.id).element_counts()) << row.name;
+      ++found;
+    }
+  }
+  EXPECT_GE(found, 55);
+  EXPECT_EQ(mpi_predefined(Predefined::double_int), MPI_DOUBLE_INT);
+  MPI_Type_set_name(MPI_UINT32_T, "renamed");
+  EXPECT_EQ(from_mpi(MPI_UINT32_T), Predefined::uint32_t);
+}
+
+TEST(Bridge, FortranKinds) {
+  MPI_Datatype kind = MPI_DATATYPE_NULL;
+  MPI_Type_create_f90_integer(9, &kind);
+  EXPECT_EQ(from_mpi(kind).element_counts().at(0).type, Predefined::integer4);
+  MPI_Type_create_f90_real(15, MPI_UNDEFINED, &kind);
+  MPI_Type_vector(2, 1, 2, kind, &kind);
+  EXPECT_EQ(from_mpi(Datatype(kind)), parse("vector(2,1,2,real8)"));
+}
+
+TEST(Bridge, CountsPastAnInt) {
+  for (const char* notation :
+       {"contiguous(5000000000,char)", "vector(3000000000,1,2,short)", "vector(2,1,5000000000,int)",
+        "indexed([3000000000,1],[0,4000000000],char)", "struct([3000000000],[8],[int])",
+        "subarray([3,5000000000],[2,3000000000],[1,7],c,char)",
+        "darray(6,4,[7,5000000001],[block,cyclic],[default,2],[2,3],fortran,char)"}) {
+    const Type type = parse(notation);
+    const Datatype datatype(notation);
+    EXPECT_EQ(bounds_of(datatype), bounds_of(type)) << notation;
+    EXPECT_EQ(from_mpi(datatype).span(), type.span()) << notation;
+  }
+}
+
+#if MPI_VERSION >= 4
+TEST(Bridge, LargeCountConstructors) {
+  const auto expect = [](MPI_Datatype made, const char* notation) {
+    EXPECT_EQ(to_string(from_mpi(Datatype(made))), to_string(parse(notation)));
+  };
+  const std::array<MPI_Count, 2> lengths = {2, 1};
+  const std::array<MPI_Count, 2> places = {8, 4};
+  const std::array<MPI_Count, 2> starts = {1, 3};
+  const std::array<MPI_Datatype, 2> types = {MPI_INT, MPI_FLOAT};
+  MPI_Datatype type = MPI_DATATYPE_NULL;
+  MPI_Type_contiguous_c(5000000000, MPI_CHAR, &type);
+  expect(type, "contiguous(5000000000,char)");
+  MPI_Type_create_hvector_c(3, 2, 40, MPI_INT, &type);
+  expect(type, "hvector(3,2,40,int)");
+  MPI_Type_indexed_c(2, lengths.data(), places.data(), MPI_INT, &type);
+  expect(type, "indexed([2,1],[8,4],int)");
+  MPI_Type_create_hindexed_block_c(2, 1, places.data(), MPI_INT, &type);
+  expect(type, "hindexed_block(1,[8,4],int)");
+  MPI_Type_create_struct_c(2, lengths.data(), places.data(), types.data(), &type);
+  expect(type, "struct([2,1],[8,4],[int,float])");
+  MPI_Type_create_subarray_c(2, places.data(), lengths.data(), starts.data(), MPI_ORDER_C, MPI_INT,
+                             &type);
+  expect(type, "subarray([8,4],[2,1],[1,3],c,int)");
+  const std::array<int, 2> distributions = {MPI_DISTRIBUTE_CYCLIC, MPI_DISTRIBUTE_BLOCK};
+  const std::array<int, 2> twos = {2, 2};
+  MPI_Type_create_darray_c(4, 1, 2, places.data(), distributions.data(), twos.data(), twos.data(),
+                           MPI_ORDER_C, MPI_INT, &type);
+  expect(type, "darray(4,1,[8,4],[cyclic,block],[2,2],[2,2],c,int)");
+  MPI_Type_create_resized_c(MPI_INT, -4, 12, &type);
+  expect(type, "resized(int,-4,12)");
+}
+#endif
+
+TEST(Bridge, RefusesWhatItCannotConvert) {
+  EXPECT_REFUSED(from_mpi(MPI_DATATYPE_NULL), unusable_type, "MPI_DATATYPE_NULL");
+  EXPECT_REFUSED(to_mpi(Type()), unusable_type, "null");
+  EXPECT_REFUSED(to_mpi(parse("vector(2,1,2,uint128_t)")), unusable_type, "MPI_UINT128_T");
+}
+
+TEST(Bridge, FromC) { EXPECT_EQ(check_bridge_from_c(), 0) << "is the line in bridge_c.c"; }
+
+}  // namespace
+}  // namespace weft::test

@@ -1,0 +1,27 @@
+/* Libraries that change what the preload library finds around it, one for each macro. With none,
+   this is an empty library, which the tests load under a GPU driver's file name. */
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <stdint.h>
+
+#ifdef early_tool
+/* Preloaded before weft, it takes one way of completing requests out of weft's hands. */
+__attribute__((visibility("default"))) int PMPI_Wait(void* request, void* status) {
+  return ((int (*)(void*, void*))dlsym(RTLD_NEXT, "PMPI_Wait"))(request, status);
+}
+#endif
+
+#ifdef wrong_pack
+/* Preloaded after weft, it makes a host that disagrees on one byte. */
+typedef int pack(void*, int, uintptr_t, unsigned char*, int, int*, uintptr_t);
+__attribute__((visibility("default"))) int PMPI_Pack(void* memory, int count, uintptr_t type,
+                                                     unsigned char* packed, int size, int* position,
+                                                     uintptr_t comm) {
+  pack* next = (pack*)dlsym(RTLD_NEXT, "PMPI_Pack");
+  const int error = next(memory, count, type, packed, size, position, comm);
+  if (*position > 5) {
+    packed[5] ^= 1;
+  }
+  return error;
+}
+#endif

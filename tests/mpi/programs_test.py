@@ -1,0 +1,66 @@
+"""Fortran, and programs written elsewhere, with the preload library."""
+
+import re
+import shutil
+import subprocess
+import unittest
+from pathlib import Path
+
+from harness import BIN, HOST, WEFT, MpiTest, always, under
+
+PYTHON = "/usr/bin/python3"  # The one that sees the system's packages.
+
+
+class Programs(MpiTest):
+    def test_fortran(self) -> None:
+        for binding in ("mpi", "mpi_f08"):
+            with self.subTest(binding):
+                program = BIN / f"fortran_{binding}_{HOST}"
+                if not program.exists():
+                    self.skipTest("there is no Fortran compiler for this MPI")
+                self.launch(*[always([program], WEFT_PROFILE=".")] * 2)
+                # Open MPI's bindings hide all but the four receives that C posts.
+                self.assertEqual(self.profile()["handled"], 4 if HOST == "openmpi" else 20)
+
+    def test_blacs(self) -> None:
+        tester = next(Path("/usr/lib").glob(f"*/scalapack/{HOST}-tests/xCbtest"), None)
+        if tester is None:
+            self.skipTest("scalapack-mpi-test is not installed")
+        for data in (tester.parent / "BLACS").glob("*.dat"):
+            shutil.copy(data, self.folder)
+        # The auxiliary tests end by calling MPI_Abort.
+        settings = self.folder / "bt.dat"
+        settings.write_text(re.sub(r"'T'( +Run AUX)", r"'F'\1", settings.read_text()))
+        output = self.launch(*[always([tester], WEFT_PROFILE=".")] * 4)
+        self.assertIn("THERE WERE NO FAILURES", output)
+        self.assertEqual(sum(map(int, re.findall(r"(\d+) PASSED", output))), 28618)
+        self.assertGreater(sum(self.profile(rank)["handled"] for rank in range(4)), 1000)
+
+    def test_mpi4py_fft(self) -> None:
+        probe = "import mpi4py_fft, mpi4py.MPI as MPI; print(MPI.get_vendor())"
+        no_init = "import mpi4py; mpi4py.rc.initialize = False; "
+        if not Path(PYTHON).exists():
+            self.skipTest("there is no system Python")
+        found = subprocess.run([PYTHON, "-c", no_init + probe], capture_output=True, text=True)
+        if found.returncode != 0:
+            self.skipTest("python3-mpi4py-fft is not installed")
+        if ("Open MPI" in found.stdout) != (HOST == "openmpi"):
+            self.skipTest("mpi4py is built for the other MPI")
+        script = Path(__file__).with_name("fft.py")
+        program = [WEFT, "run", "--check", "--profile-json", ".", "--", PYTHON, "-B", script]
+        self.launch(*[under([], program)] * 2)
+        self.assertEqual(self.profile()["findings"], [])
+        self.assertGreaterEqual(self.profile()["handled"], 6)
+
+        # With no launcher, nothing tells the ABI.
+        code = (
+            "from mpi4py import MPI; packed = bytearray(2);"
+            "MPI.BYTE.Create_vector(2, 1, 2).Commit().Pack(b'abc', packed, 0, MPI.COMM_SELF);"
+            "print(packed.decode())"
+        )
+        output = self.run_alone([*program[:-2], "-c", code], OMPI_MCA_ess_singleton_isolated="1")
+        self.assertEqual((output, self.profile()["handled"]), ("ac\n", 1))
+
+
+if __name__ == "__main__":
+    unittest.main()

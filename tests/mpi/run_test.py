@@ -1,0 +1,106 @@
+"""The command `weft run`, and the reports that it asks for."""
+
+import json
+import shutil
+import unittest
+
+from harness import HALO, HOST, LIB, PRELOAD, WEFT, Command, MpiTest, Word, cases, under
+
+OTHER = "mpich" if HOST == "openmpi" else "openmpi"
+COLUMN = "vector(50, 3, 7, double)"
+
+
+def weft_run(options: Command, program: Command) -> list[Word]:
+    return under([], [WEFT, "run", *options, "--", *program])
+
+
+class Run(MpiTest):
+    def test_the_halo_example(self) -> None:
+        output = self.launch(*[weft_run(["--profile"], [HALO, "5"])] * 2)
+        self.assertIn("0 cells wrong", output)
+        self.assertRegex(output, r"weft: rank 1 on .*: [1-9]\d* calls with non-contiguous")
+        self.assertRegex(output, r"subarray\(\[66, 66, 66\], \[64, 64, 1\].*\n +5 calls, 163840 bytes")
+        self.assertRegex(output, r"4 by weft in .* ms: \w+")
+
+    def test_profile(self) -> None:
+        self.launch(weft_run(["--profile-json", "."], cases("Profiled.*")))
+        profile = self.profile()
+        self.assertEqual((profile["handled"], profile["passed_through"]), (8, 4))
+        column, listed = profile["types"]
+        self.assertEqual((column["type"], column["calls"], column["bytes"]), (COLUMN, 11, 26400))
+        self.assertEqual(
+            column["reasons"], {"the type's first use": 2, "the peer is MPI_PROC_NULL": 1}
+        )
+        self.assertGreater(column["seconds"], 0)
+        self.assertIn(column["kernel"], self.run_alone([WEFT, "explain", COLUMN, "--count", "2"]))
+        self.assertLess(len(listed["type"]), 200)
+        explained = self.run_alone([WEFT, "explain", "--json", listed["notation"]])
+        self.assertEqual(json.loads(explained)["size"], 500)
+
+    def test_check_reports_each_mistake_once(self) -> None:
+        output = self.launch(weft_run(["--check", "--profile-json", "."], cases("Checked.Mistakes")))
+        overlap, extent = self.profile()["findings"]
+        self.assertRegex(overlap, r"^vector\(2, 2, 1, int\): entries overlap")
+        self.assertRegex(extent, r"^hvector\(2, 1, 10, double\): its extent .* resized")
+        self.assertEqual(output.count("weft: check on rank 0"), 2)
+
+    def test_check_compares_with_the_host(self) -> None:
+        self.assertNotIn("weft:", self.launch(weft_run(["--check"], cases("Pack.LongDoubles"))))
+        # A host that packs other bytes than weft does.
+        libraries = [PRELOAD, LIB / "libweft_test_wrong_pack.so"]
+        program = under(libraries, cases("Checked.AnotherHost"), WEFT_CHECK="1")
+        self.assertIn("mismatch at packed byte 5", self.launch(program))
+
+    def test_a_script_takes_the_launchers_abi(self) -> None:
+        script = ["sh", "-c", 'echo "$LD_PRELOAD $WEFT_ALL_RANKS"; exec "$0" 2', HALO]
+        output = self.launch(weft_run(["--all-ranks", "--profile-json", "."], script))
+        self.assertRegex(output, rf"^{PRELOAD}:\S*yield.so 1\n")
+        self.assertGreater(self.profile()["handled"], 0)
+
+    def test_wrong_abi(self) -> None:
+        output = self.run_alone([WEFT, "run", "--abi", OTHER, "--", HALO], status=1)
+        self.assertIn(f"wrong ABI: --abi is {OTHER}", output)
+        other = LIB / f"libweft_preload_{OTHER}.so"
+        if not other.exists():
+            self.skipTest("only one MPI is installed")
+        output = self.launch(*[under([other], [HALO, "2"])] * 2)
+        self.assertIn("0 cells wrong", output)
+        self.assertEqual(output.count(f"Preload libweft_preload_{HOST}.so"), 2)
+        for libraries in ([other, PRELOAD], [PRELOAD, other]):
+            program = under(libraries, [HALO, "2"], WEFT_POLICY="always", WEFT_PROFILE=".")
+            self.assertNotIn("weft:", self.launch(program))
+            self.assertEqual(self.profile()["handled"], 24)
+
+    def test_the_programs_words_and_status_are_its_own(self) -> None:
+        words = ["--profile", "--", "a b", "$HOME", ""]
+        script = ["sh", "-c", 'printf "[%s]" "$@"; exit 7', "sh", *words]
+        abi = "Open MPI" if HOST == "openmpi" else "MPICH"
+        output = self.run_alone([WEFT, "run", "--abi", abi, "--", *script], status=7)
+        self.assertEqual(output, "".join(f"[{word}]" for word in words))
+
+    def test_from_a_folder_with_a_space(self) -> None:
+        prefix = self.folder / "my tools"
+        (prefix / "bin").mkdir(parents=True)
+        (prefix / "lib").mkdir()
+        weft = shutil.copy(WEFT, prefix / "bin")
+        self.assertIn("is missing", self.run_alone([weft, "run", "--", HALO], status=1))
+        shutil.copy(PRELOAD, prefix / "lib")
+        self.launch([weft, "run", "--profile-json", ".", "--", HALO, "3"])
+        self.assertGreater(self.profile()["handled"], 0)
+
+    def test_bad_input(self) -> None:
+        self.assertIn("PROGRAM is missing", self.run_alone([WEFT, "run"], status=2))
+        self.assertIn("'lam'", self.run_alone([WEFT, "run", "--abi", "lam", "true"], status=2))
+        self.assertIn("'./absent'", self.run_alone([WEFT, "run", "--", "./absent"], status=1))
+        (self.folder / "file").touch()
+        options = ["--profile-json", "file/below"]
+        self.assertIn("file/below", self.run_alone([WEFT, "run", *options, "true"], status=1))
+        output = self.launch(
+            under([PRELOAD], [HALO, "2"], WEFT_POLICY="never", WEFT_PROFILE="file/below")
+        )
+        self.assertIn("ignoring WEFT_POLICY=never", output)
+        self.assertIn("cannot write the profile", output)
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,62 @@
+#define _GNU_SOURCE
+#include "spy.h"
+
+#include <dlfcn.h>
+#include <string.h>
+
+typedef uintptr_t W;
+typedef int (*function)(W, W, W, W, W, W, W, W, W, W, W, W);
+
+static __thread long count;
+static __thread struct spy_call last;
+
+long spy_count(void) { return count; }
+struct spy_call spy_last(void) { return last; }
+
+/* Arguments are machine words, and a function ignores those that it does not have. */
+#define SPY(name, arity)                                                                        \
+  __attribute__((visibility("default"))) int MPI_##name(W a, W b, W c, W d, W e, W f, W g, W h, \
+                                                        W i, W j, W k, W l) {                   \
+    static __thread function next;                                                              \
+    if (!next) {                                                                                \
+      next = (function)dlsym(RTLD_NEXT, "MPI_" #name);                                          \
+    }                                                                                           \
+    struct spy_call call = {#name, {a, b, c, d, e, f, g, h, i, j, k, l}};                       \
+    memset(call.arguments + (arity), 0, (spy_max_arguments - (arity)) * sizeof(W));             \
+    last = call;                                                                                \
+    ++count;                                                                                    \
+    return next(a, b, c, d, e, f, g, h, i, j, k, l);                                            \
+  }
+#define SPY_BOTH_SIZES(name, arity) SPY(name, arity) SPY(name##_c, arity)
+#define SPY_WITH_REQUEST(name, nonblocking, arity) \
+  SPY_BOTH_SIZES(name, arity) SPY_BOTH_SIZES(nonblocking, (arity) + 1)
+
+SPY_BOTH_SIZES(Pack, 7)
+SPY_BOTH_SIZES(Unpack, 7)
+SPY_BOTH_SIZES(Recv, 7)
+SPY_BOTH_SIZES(Irecv, 7)
+SPY_BOTH_SIZES(Mrecv, 5)
+SPY_BOTH_SIZES(Imrecv, 5)
+SPY_BOTH_SIZES(Sendrecv, 12)
+SPY_BOTH_SIZES(Sendrecv_replace, 9)
+SPY_BOTH_SIZES(Send_init, 7)
+SPY_BOTH_SIZES(Recv_init, 7)
+SPY_WITH_REQUEST(Send, Isend, 6)
+SPY_WITH_REQUEST(Ssend, Issend, 6)
+SPY_WITH_REQUEST(Rsend, Irsend, 6)
+SPY_WITH_REQUEST(Bsend, Ibsend, 6)
+SPY_WITH_REQUEST(Bcast, Ibcast, 5)
+SPY_WITH_REQUEST(Gather, Igather, 8)
+SPY_WITH_REQUEST(Gatherv, Igatherv, 9)
+SPY_WITH_REQUEST(Scatter, Iscatter, 8)
+SPY_WITH_REQUEST(Scatterv, Iscatterv, 9)
+SPY_WITH_REQUEST(Allgather, Iallgather, 7)
+SPY_WITH_REQUEST(Allgatherv, Iallgatherv, 8)
+SPY_WITH_REQUEST(Alltoall, Ialltoall, 7)
+SPY_WITH_REQUEST(Alltoallv, Ialltoallv, 9)
+SPY_WITH_REQUEST(Alltoallw, Ialltoallw, 9)
+SPY_WITH_REQUEST(Neighbor_allgather, Ineighbor_allgather, 7)
+SPY_WITH_REQUEST(Neighbor_allgatherv, Ineighbor_allgatherv, 8)
+SPY_WITH_REQUEST(Neighbor_alltoall, Ineighbor_alltoall, 7)
+SPY_WITH_REQUEST(Neighbor_alltoallv, Ineighbor_alltoallv, 9)
+SPY_WITH_REQUEST(Neighbor_alltoallw, Ineighbor_alltoallw, 9)
