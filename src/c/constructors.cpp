@@ -1,6 +1,7 @@
 #include "weft/constructors.hpp"
 
 #include <array>
+#include <new>
 #include <string>
 
 #include "c/arguments.hpp"
@@ -19,20 +20,16 @@ namespace {
 using Handles = std::array<weft_type, static_cast<std::size_t>(Predefined::two_double_complex) + 1>;
 
 // Never destroyed, so that the handles still work in an atexit function.
-union PredefinedHandles {
-  PredefinedHandles() : handles() {
-    for (const PredefinedInfo& row : predefined_table()) {
-      handles.at(static_cast<std::size_t>(row.id)).type = row.id;
-    }
-  }
-  ~PredefinedHandles() {}
-
-  Handles handles;
-};
-
 const Handles& predefined_handles() {
-  static const PredefinedHandles table;
-  return table.handles;
+  alignas(Handles) static std::array<std::byte, sizeof(Handles)> storage;
+  static const Handles* const table = [] {
+    auto* handles = new (storage.data()) Handles;
+    for (const PredefinedInfo& row : predefined_table()) {
+      handles->at(static_cast<std::size_t>(row.id)).type = row.id;
+    }
+    return handles;
+  }();
+  return *table;
 }
 
 Counts per_block(const weft_count* list, weft_count count, const char* argument) {

@@ -1,5 +1,6 @@
 add_executable(c_api_test main.c errors_test.c moves_test.c types_test.c)
-set_target_properties(c_api_test PROPERTIES C_EXTENSIONS OFF UNITY_BUILD OFF)
+# A sanitized library needs the C++ half of the sanitizer's runtime in the program.
+set_target_properties(c_api_test PROPERTIES C_EXTENSIONS OFF UNITY_BUILD OFF LINKER_LANGUAGE CXX)
 target_compile_options(c_api_test PRIVATE -pedantic-errors)
 target_link_libraries(c_api_test PRIVATE weft::weft)
 add_test(NAME c_api_test COMMAND c_api_test)
