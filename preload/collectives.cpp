@@ -9,9 +9,17 @@
 namespace weft::preload {
 namespace {
 
-bool are_plain(const auto* counts, const MPI_Datatype* datatypes, const Peers& peers) noexcept {
+/// Whether the block gives no cause to stage its buffer, and there is nothing to count.
+bool is_for_host(MPI_Datatype datatype, Count count) noexcept {
+  const KnownType* known = peek_type(datatype);
+  return known != nullptr && (count <= known->contiguous_up_to ||
+                              (!settings.always && settings.profile == nullptr &&
+                               count <= known->max_count && host_is_faster(*known, count)));
+}
+
+bool are_for_host(const auto* counts, const MPI_Datatype* datatypes, const Peers& peers) noexcept {
   for (int i = 0; counts != nullptr && datatypes != nullptr && i < peers.count; ++i) {
-    if (counts[i] > 0 && !is_plain(datatypes[i], counts[i])) {
+    if (counts[i] > 0 && !is_for_host(datatypes[i], counts[i])) {
       return false;
     }
   }
@@ -36,7 +44,7 @@ Manner pairwise(const void* source) noexcept {
 }
 
 /// `describe` hands the arguments to the two sides, and `post` calls the host with them.
-int run(Manner manner, auto describe, auto post, auto*... request) {
+int run(MPI_Comm comm, Manner manner, auto describe, auto post, auto*... request) {
   constexpr bool blocking = sizeof...(request) == 0;
   Exchange local;
   std::unique_ptr<Exchange> lasting(blocking ? nullptr : new (std::nothrow) Exchange);
@@ -44,15 +52,19 @@ int run(Manner manner, auto describe, auto post, auto*... request) {
   if (exchange == nullptr) {
     return post();
   }
-  Call call;
+  Call call(comm);
   exchange->send.begin(call, Use::send, manner.veto);
   exchange->receive.begin(
       call, manner.receive,
       blocking || manner.veto != Reason::none ? manner.veto : objection_to_late_delivery());
   describe(exchange->send, exchange->receive);
   exchange->receives = exchange->receive.staged();
+  if ((!exchange->receives && !exchange->send.staged()) || ((request == nullptr) || ...)) {
+    return post();
+  }
+  ((*request = MPI_REQUEST_NULL), ...);  // It stays so after an error that the host hides.
   const int error = post();
-  if (error != MPI_SUCCESS || !(exchange->receives || exchange->send.staged())) {
+  if (error != MPI_SUCCESS || ((*request == MPI_REQUEST_NULL) || ...)) {
     return error;
   }
   if ((is_complete(*request) && ...)) {
@@ -71,7 +83,7 @@ int bcast(auto next, void* buffer, auto count, MPI_Datatype type, int root, MPI_
       (role.root ? send : receive).uniform(buffer, count, type, {1});
     }
   };
-  return run({Use::relay, Reason::none}, describe, post, request...);
+  return run(comm, {Use::relay, Reason::none}, describe, post, request...);
 }
 
 /// In a rooted collective, only the root has both buffers.
@@ -98,7 +110,7 @@ int gather(auto next, const void* source, auto send_count, MPI_Datatype send_typ
       receive.uniform(target, count, type, group_of(comm));
     }
   };
-  return run(rooted(source, target, comm, root), describe, post, request...);
+  return run(comm, rooted(source, target, comm, root), describe, post, request...);
 }
 
 int gatherv(auto next, const void* source, auto send_count, MPI_Datatype send_type, void* target,
@@ -117,7 +129,7 @@ int gatherv(auto next, const void* source, auto send_count, MPI_Datatype send_ty
       receive.varying(target, counts, places, type, group_of(comm));
     }
   };
-  return run(rooted(source, target, comm, root), describe, post, request...);
+  return run(comm, rooted(source, target, comm, root), describe, post, request...);
 }
 
 int scatter(auto next, const void* source, auto send_count, MPI_Datatype send_type, void* target,
@@ -134,7 +146,7 @@ int scatter(auto next, const void* source, auto send_count, MPI_Datatype send_ty
       receive.uniform(target, count, type, {1});
     }
   };
-  return run(rooted(source, target, comm, root), describe, post, request...);
+  return run(comm, rooted(source, target, comm, root), describe, post, request...);
 }
 
 int scatterv(auto next, const void* source, const auto* counts, const auto* places,
@@ -152,7 +164,7 @@ int scatterv(auto next, const void* source, const auto* counts, const auto* plac
       receive.uniform(target, count, type, {1});
     }
   };
-  return run(rooted(source, target, comm, root), describe, post, request...);
+  return run(comm, rooted(source, target, comm, root), describe, post, request...);
 }
 
 // The rest come in two kinds: among all processes, and among the neighbours in a topology.
@@ -190,7 +202,7 @@ int allgather(auto next, const void* source, auto send_count, MPI_Datatype send_
     send.uniform(source, send_count, send_type, one_block_for(peers.targets));
     receive.uniform(target, count, type, peers.sources);
   };
-  return run(manner_of(among, source, target), describe, post, request...);
+  return run(comm, manner_of(among, source, target), describe, post, request...);
 }
 
 template <Among among>
@@ -205,7 +217,7 @@ int allgatherv(auto next, const void* source, auto send_count, MPI_Datatype send
     send.uniform(source, send_count, send_type, one_block_for(peers.targets));
     receive.varying(target, counts, places, type, peers.sources);
   };
-  return run(manner_of(among, source, target), describe, post, request...);
+  return run(comm, manner_of(among, source, target), describe, post, request...);
 }
 
 template <Among among>
@@ -219,7 +231,7 @@ int alltoall(auto next, const void* source, auto send_count, MPI_Datatype send_t
     send.uniform(source, send_count, send_type, peers.targets);
     receive.uniform(target, count, type, peers.sources);
   };
-  return run(manner_of(among, source, target), describe, post, request...);
+  return run(comm, manner_of(among, source, target), describe, post, request...);
 }
 
 template <Among among>
@@ -235,7 +247,7 @@ int alltoallv(auto next, const void* source, const auto* send_counts, const auto
     send.varying(source, send_counts, send_places, send_type, peers.targets);
     receive.varying(target, counts, places, type, peers.sources);
   };
-  return run(manner_of(among, source, target), describe, post, request...);
+  return run(comm, manner_of(among, source, target), describe, post, request...);
 }
 
 template <Among among>
@@ -258,10 +270,10 @@ int alltoallw(auto next, const void* source, const auto* send_counts, const auto
     send.general(source, send_counts, send_places, send_types, peers.targets);
     receive.general(target, counts, places, types, peers.sources);
   };
-  return are_plain(send_counts, send_types, peers.targets) &&
-                 are_plain(counts, types, peers.sources)
+  return are_for_host(send_counts, send_types, peers.targets) &&
+                 are_for_host(counts, types, peers.sources)
              ? post()
-             : run(manner, describe, post, request...);
+             : run(comm, manner, describe, post, request...);
 }
 
 }  // namespace

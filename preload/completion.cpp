@@ -78,11 +78,19 @@ int complete_all(auto next, int count, MPI_Request* requests, MPI_Status* given,
   }
   const int error = next(count, requests, flag..., statuses.data());
   const bool in_status = is_error_in_status(error);
-  claim.deliver([&](int i) {
-    const bool good = in_status ? statuses.data()[i].MPI_ERROR == MPI_SUCCESS &&
-                                      (requests[i] == MPI_REQUEST_NULL || is_complete(requests[i]))
-                                : error == MPI_SUCCESS && is_set(flag...);
-    return good ? statuses.data() + i : nullptr;
+  MPI_Status current{};
+  claim.deliver([&](int i) -> const MPI_Status* {
+    if (in_status ? statuses.data()[i].MPI_ERROR != MPI_SUCCESS
+                  : error != MPI_SUCCESS || !is_set(flag...)) {
+      return nullptr;
+    }
+    if (requests[i] == MPI_REQUEST_NULL) {
+      return statuses.data() + i;
+    }
+    // The host may have stopped at another request's error, hidden it, and left this status unset.
+    int done = 0;
+    const int failure = WEFT_HOST(Request_get_status)(requests[i], &done, &current);
+    return failure == MPI_SUCCESS && done != 0 ? &current : nullptr;
   });
   return error;
 }

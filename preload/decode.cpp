@@ -39,9 +39,26 @@ bool has_only_strides(Type type) {
   }
 }
 
-bool has_empty_part(const Type& type) {
-  return type.size() == 0 ||
-         (!type.predefined() && std::ranges::any_of(contents(type).types, has_empty_part));
+bool any_part(const Type& type, bool (*test)(const Type&)) {
+  return test(type) ||
+         (!type.predefined() && std::ranges::any_of(contents(type).types, [&](const Type& part) {
+           return any_part(part, test);
+         }));
+}
+
+/// Throws for a type that the host may lay out otherwise although all its bounds agree.
+void refuse_known_faults(const Type& type, bool one_item_is_a_run) {
+  if (is_open_mpi && one_item_is_a_run &&
+      any_part(type, [](const Type& part) { return part.size() == 0; })) {
+    throw Error(ErrorCode::unusable_type,
+                "Open MPI may ignore the extent of a contiguous type that has an empty part");
+  }
+  // Seen on Intel MPI.
+  if (!is_open_mpi && host.major_version < 4 &&
+      any_part(
+          type, [](const Type& part) { return envelope(part).combiner == Combiner::darray; })) {
+    throw Error(ErrorCode::unusable_type, "this MPI may lay a darray out against the standard");
+  }
 }
 
 TypeFacts facts_of(const Type& type) {
@@ -57,10 +74,7 @@ TypeFacts facts_of(const Type& type) {
   facts.contiguous_up_to = facts.size == 0 || is_gap_free(type) ? any_count
                            : is_contiguous(type)                ? 1
                                                                 : 0;
-  if (is_open_mpi && facts.contiguous_up_to == 1 && has_empty_part(type)) {
-    throw Error(ErrorCode::unusable_type,
-                "Open MPI may ignore the extent of a contiguous type that has an empty part");
-  }
+  refuse_known_faults(type, facts.contiguous_up_to == 1);
   facts.block_bytes = facts.size / std::max<Count>(segment_count(type, 1), 1);
   if (facts.max_count > 1 && has_only_strides(type)) {
     facts.strided_up_to = is_monotonic(type, 2) ? any_count : is_monotonic(type) ? 1 : 0;

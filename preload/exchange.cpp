@@ -127,6 +127,7 @@ bool Side::stage(KnownType* common, Count limit, std::size_t list_bytes,
     if (use_ == Use::send) {
       pack_items(*block.known, memory_of(block), block.count, staging_.data() + block.offset);
     } else {
+      call_->guard(*block.known, memory_of(block), block.count, staging_.data() + block.offset);
       destinations_.emplace_back(Destination(*block.known, memory_of(block), block.count),
                                  block.offset);
     }

@@ -20,6 +20,17 @@ void timed(profile::Row* row, Move move) {
 
 }  // namespace
 
+bool Call::may_have_own_handler() const noexcept {
+  if (comm_ == MPI_Comm{} || comm_ == MPI_COMM_NULL) {
+    return true;
+  }
+  MPI_Errhandler handler = MPI_ERRHANDLER_NULL;
+  WEFT_HOST(Comm_get_errhandler)(comm_, &handler);
+  const bool own = handler != MPI_ERRORS_ARE_FATAL && handler != MPI_ERRORS_RETURN;
+  WEFT_HOST(Errhandler_free)(&handler);
+  return own;
+}
+
 void Call::observe(KnownType& known, Count count, Use use, Reason reason) noexcept {
   if (count <= known.contiguous_up_to) {
     return;

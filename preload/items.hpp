@@ -10,7 +10,8 @@ namespace weft::preload {
 /// One MPI call. It counts as handled if weft moves any of its data.
 class Call {
  public:
-  Call() = default;
+  /// `comm` is needed for a receive, if it is known.
+  explicit Call(MPI_Comm comm = {}) noexcept : comm_(comm) {}
   Call(const Call&) = delete;
   Call& operator=(const Call&) = delete;
   ~Call() {
@@ -27,9 +28,19 @@ class Call {
     return reason == Reason::none;
   }
 
+  /// Readies a receive's staging buffer. If the receive could fail unnoticed, the buffer gets
+  /// what the items hold now, so that unpacking bytes which never arrived changes nothing.
+  void guard(const KnownType& known, const void* memory, Count count, void* staged) const noexcept {
+    if (host.hides_errors && may_have_own_handler()) {
+      pack(known.type, count, memory, staged);
+    }
+  }
+
  private:
+  [[nodiscard]] bool may_have_own_handler() const noexcept;
   void observe(KnownType& known, Count count, Use use, Reason reason) noexcept;
 
+  MPI_Comm comm_;
   bool counted_ = false;
   bool handled_ = false;
 };

@@ -30,6 +30,7 @@ class Message final : public Pending {
     if constexpr (use == Use::send) {
       pack_items(*known, buffer, count, staging_.data());
     } else {
+      call.guard(*known, buffer, count, staging_.data());
       receive_into(*known, buffer, count);
     }
     buffer = staging_.data();
@@ -46,7 +47,7 @@ class Message final : public Pending {
   /// Runs a blocking receive. After an error the bytes are in doubt, and none is unpacked: on
   /// truncation MPICH reports bytes that it never wrote.
   int receive(MPI_Status* status, auto call) {
-    MPI_Status own;
+    MPI_Status own{};
     status = status == MPI_STATUS_IGNORE ? &own : status;
     const int error = call(status);
     if (error == MPI_SUCCESS) {
@@ -100,12 +101,12 @@ int send(auto next, const void* buffer, auto count, MPI_Datatype datatype, int p
 }
 
 /// A blocking receive, whose `post` takes the buffer, the count, the type and the status.
-int receive(void* buffer, auto count, MPI_Datatype datatype, Reason veto, MPI_Status* status,
-            auto post) {
+int receive(void* buffer, auto count, MPI_Datatype datatype, MPI_Comm comm, Reason veto,
+            MPI_Status* status, auto post) {
   if (skip(datatype, count)) {
     return post(buffer, count, datatype, status);
   }
-  Call call;
+  Call call(comm);
   Message message;
   if (!message.stage(call, buffer, count, datatype, veto)) {
     return post(buffer, count, datatype, status);
@@ -116,8 +117,8 @@ int receive(void* buffer, auto count, MPI_Datatype datatype, Reason veto, MPI_St
 
 /// A nonblocking send or receive, whose `post` takes the buffer, the count and the type.
 template <typename Void>
-int start_request(Void* buffer, auto count, MPI_Datatype datatype, Reason veto,
-                  const MPI_Request* request, auto post) {
+int start_request(Void* buffer, auto count, MPI_Datatype datatype, MPI_Comm comm, Reason veto,
+                  MPI_Request* request, auto post) {
   if (skip(datatype, count)) {
     return post(buffer, count, datatype);
   }
@@ -125,11 +126,15 @@ int start_request(Void* buffer, auto count, MPI_Datatype datatype, Reason veto,
   if (!is_send && veto == Reason::none) {
     veto = objection_to_late_delivery();
   }
-  Call call;
+  Call call(comm);
   std::unique_ptr<Message> message(new (std::nothrow) Message);
   const bool staged = message != nullptr && message->stage(call, buffer, count, datatype, veto);
+  if (!staged || request == nullptr) {
+    return post(buffer, count, datatype);
+  }
+  *request = MPI_REQUEST_NULL;  // It stays so after an error that the host hides.
   const int error = post(buffer, count, datatype);
-  if (staged && error == MPI_SUCCESS && !(is_send && is_complete(*request))) {
+  if (error == MPI_SUCCESS && *request != MPI_REQUEST_NULL && !(is_send && is_complete(*request))) {
     track(*request, std::move(message));
   }
   return error;
@@ -137,7 +142,7 @@ int start_request(Void* buffer, auto count, MPI_Datatype datatype, Reason veto,
 
 int recv(auto next, void* buffer, auto count, MPI_Datatype datatype, int peer, int tag,
          MPI_Comm comm, MPI_Status* status) {
-  return receive(buffer, count, datatype, peer_veto(peer), status,
+  return receive(buffer, count, datatype, comm, peer_veto(peer), status,
                  [&](void* data, auto size, MPI_Datatype type, MPI_Status* out) {
                    return next(data, size, type, peer, tag, comm, out);
                  });
@@ -145,7 +150,7 @@ int recv(auto next, void* buffer, auto count, MPI_Datatype datatype, int peer, i
 
 int isend_or_irecv(auto next, auto* buffer, auto count, MPI_Datatype datatype, int peer, int tag,
                    MPI_Comm comm, MPI_Request* request) {
-  return start_request(buffer, count, datatype, peer_veto(peer), request,
+  return start_request(buffer, count, datatype, comm, peer_veto(peer), request,
                        [&](auto... data) { return next(data..., peer, tag, comm, request); });
 }
 
@@ -157,7 +162,7 @@ Reason message_veto(const MPI_Message* message) noexcept {
 
 int mrecv(auto next, void* buffer, auto count, MPI_Datatype datatype, MPI_Message* message,
           MPI_Status* status) {
-  return receive(buffer, count, datatype, message_veto(message), status,
+  return receive(buffer, count, datatype, MPI_Comm{}, message_veto(message), status,
                  [&](void* data, auto size, MPI_Datatype type, MPI_Status* out) {
                    return next(data, size, type, message, out);
                  });
@@ -165,7 +170,7 @@ int mrecv(auto next, void* buffer, auto count, MPI_Datatype datatype, MPI_Messag
 
 int imrecv(auto next, void* buffer, auto count, MPI_Datatype datatype, MPI_Message* message,
            MPI_Request* request) {
-  return start_request(buffer, count, datatype, message_veto(message), request,
+  return start_request(buffer, count, datatype, MPI_Comm{}, message_veto(message), request,
                        [&](auto... data) { return next(data..., message, request); });
 }
 
@@ -176,7 +181,7 @@ int sendrecv(auto next, const void* send_buffer, auto send_count, MPI_Datatype s
     return next(send_buffer, send_count, send_type, target, send_tag, buffer, count, datatype,
                 source, tag, comm, out);
   };
-  Call call;
+  Call call(comm);
   Message outgoing;
   Message incoming;
   outgoing.stage(call, send_buffer, send_count, send_type, peer_veto(target));

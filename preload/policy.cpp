@@ -13,16 +13,14 @@ constexpr Count uncached_bytes = Count{4} << 20U;
 
 bool open_mpi_is_faster(const KnownType& known, Count count, Count bytes, Count block) noexcept {
   if (bytes <= eager_bytes) {
-    return bytes > 1024 && block >= 128;
+    return bytes < 16 * block || (bytes > 1024 && block >= 128);
   }
   // Version 5 has tight loops for plain strides, though not for lists, structs or transposes.
   return block >= 32 || (host.major_version >= 5 && count <= known.strided_up_to && block >= 4);
 }
 
 bool mpich_is_faster(Count bytes, Count block) noexcept {
-  // After version 4, and in other MPIs, long blocks go straight from process to process.
-  return (block >= 1024 && bytes > uncached_bytes) ||
-         (block >= 2048 && bytes > eager_bytes && host.major_version != 4);
+  return (block >= 1024 && bytes > uncached_bytes) || (block >= 2048 && bytes > eager_bytes);
 }
 
 }  // namespace

@@ -95,6 +95,7 @@ void describe_host() {
   // MPICH 4.0 over UCX reports truncation when a fragment of plain bytes ends inside an element.
   // Only hosts that have passed the test count as safe.
   host.takes_packed_for_mixed = is_open_mpi || host.major_version >= 5;
+  host.hides_errors = !is_open_mpi && !name.starts_with("MPICH Version: 4.0");
   host.completions_seen = completions_seen();
 }
 

@@ -23,6 +23,8 @@ struct Host {
   bool may_have_devices = false;
   /// Whether a plain receive of a type of mixed elements takes a message sent as MPI_PACKED.
   bool takes_packed_for_mixed = false;
+  /// Whether a failed call returns MPI_SUCCESS once a program's own error handler has run.
+  bool hides_errors = false;
   /// Whether every call that can complete a request comes through this library.
   bool completions_seen = false;
 };

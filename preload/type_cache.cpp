@@ -44,13 +44,14 @@ nanoseconds now(clockid_t clock) noexcept {
 }
 
 /// Many programs make a type for each message, and decoding those never pays. So a type's first
-/// use goes to the host, and decoding gets 1% of the time, of which some can be saved up. Each
+/// use goes to the host, and decoding gets 0.25% of the time, of which some can be saved up. Each
 /// further use lets a type borrow more, so that lasting types are not starved by passing ones.
 class DecodeBudget {
  public:
   [[nodiscard]] bool allows(unsigned earlier_uses) const noexcept {
-    return earlier_uses > 0 && paid_off_at_.load(std::memory_order_relaxed) <=
-                                   now(CLOCK_MONOTONIC_COARSE) + (earlier_uses - 1) * loan_per_use;
+    const Count further = std::min<Count>(earlier_uses, max_counted_uses) - 1;
+    return further >= 0 && paid_off_at_.load(std::memory_order_relaxed) <=
+                               now(CLOCK_MONOTONIC_COARSE) + further * further * loan;
   }
 
   void spend(nanoseconds from, nanoseconds to) noexcept {
@@ -58,9 +59,10 @@ class DecodeBudget {
   }
 
  private:
-  static constexpr int time_per_decoding = 100;
-  static constexpr nanoseconds savings = 500ms;
-  static constexpr nanoseconds loan_per_use = 1ms;
+  static constexpr int time_per_decoding = 400;
+  static constexpr nanoseconds savings = 50ms;
+  static constexpr nanoseconds loan = 2ms;
+  static constexpr Count max_counted_uses = 1 << 16;
   std::atomic<nanoseconds> paid_off_at_{};
 };
 constinit DecodeBudget budget;

@@ -324,9 +324,9 @@ TEST(Collective, LongBroadcastsKeepTheirItems) {
 
 TEST(Collective, InvalidCallsFailOnce) {
   Items items(column, 8, 1);
-  EXPECT_EQ(error_class(MPI_Bcast(items.data(), 1, items.type, 99, world)), MPI_ERR_ROOT);
-  EXPECT_EQ(error_class(MPI_Bcast(items.data(), 1, items.type, 0, MPI_COMM_NULL)), MPI_ERR_COMM);
-  EXPECT_EQ(error_class(MPI_Bcast(items.data(), -1, items.type, 0, world)), MPI_ERR_COUNT);
+  EXPECT_EQ(failure(MPI_Bcast(items.data(), 1, items.type, 99, world)), MPI_ERR_ROOT);
+  EXPECT_EQ(failure(MPI_Bcast(items.data(), 1, items.type, 0, MPI_COMM_NULL)), MPI_ERR_COMM);
+  EXPECT_EQ(failure(MPI_Bcast(items.data(), -1, items.type, 0, world)), MPI_ERR_COUNT);
   EXPECT_EQ(std::exchange(errors_raised, 0), 3);
   EXPECT_TRUE(items.untouched());
 }

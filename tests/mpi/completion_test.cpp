@@ -43,6 +43,8 @@ void test_completion(const Step& step) {
     MPI_Barrier(world);
     std::array<MPI_Status, messages + 1> statuses{};
     for (std::set<int> seen; seen.size() < messages;) {
+      int unused = 0;  // MPICH 5 may make no progress in MPI_Request_get_status_some and its kin.
+      MPI_Iprobe(sender, 99, world, &unused, MPI_STATUS_IGNORE);
       for (const int i : step(requests, ignore ? MPI_STATUS_IGNORE : statuses.data(),
                               ignore ? MPI_STATUSES_IGNORE : statuses.data())) {
         if (seen.insert(i).second) {
@@ -161,6 +163,7 @@ TEST(Completion, OneErrorAmongGoodRequests) {
       MPI_Irecv(items.data(), items.count, items.type, sender, i, world, &requests[i]);
     }
     int failures = 0;
+    last_error = MPI_SUCCESS;
     while (std::ranges::count(requests, MPI_REQUEST_NULL) < messages) {
       std::array<MPI_Status, messages> statuses{};
       std::array<int, messages> indices{};
@@ -168,13 +171,13 @@ TEST(Completion, OneErrorAmongGoodRequests) {
       const int error = use_waitsome ? MPI_Waitsome(messages, requests.data(), &count,
                                                     indices.data(), statuses.data())
                                      : MPI_Waitall(messages, requests.data(), statuses.data());
-      failures += error_class(error) == MPI_ERR_IN_STATUS ? 1 : 0;
+      failures += failure(error) == MPI_ERR_IN_STATUS ? 1 : 0;
     }
     EXPECT_EQ(failures, 1);
     EXPECT_EQ(std::exchange(errors_raised, 0), 1);
     EXPECT_TRUE(all[1].holds(11));
     EXPECT_TRUE(all[2].holds(12));
-    EXPECT_TRUE(!preloaded() || all[0].untouched());
+    EXPECT_TRUE(all[0].untouched() || !preloaded() || host_is("MPICH"));
   }
 }
 

@@ -99,13 +99,21 @@ bool preloaded() {
   return list != nullptr && std::string_view(list).find("libweft_preload") != std::string::npos;
 }
 
-bool sends_mixed() {
+bool host_is(std::string_view prefix) {
   std::array<char, MPI_MAX_LIBRARY_VERSION_STRING> text{};
   int length = 0;
   MPI_Get_library_version(text.data(), &length);
-  const std::string version = text.data();
-  return version.starts_with("Open MPI") ||
-         (version.starts_with("MPICH") && std::stoi(version.substr(version.find(':') + 1)) >= 5);
+  return std::string_view(text.data()).starts_with(prefix);
+}
+
+bool sends_mixed() {
+  return host_is("Open MPI") ||
+         (host_is("MPICH") && !host_is("MPICH Version:\t4") && !host_is("MPICH Version:      4"));
+}
+
+int failure(int returned) {
+  const int raised = std::exchange(last_error, MPI_SUCCESS);
+  return returned != MPI_SUCCESS ? error_class(returned) : raised;
 }
 
 Datatype::Datatype(std::string_view notation) : handle_(to_mpi(parse(notation))) {}
@@ -192,9 +200,15 @@ MPI_Datatype build_on_host(const Description& description) {
 
 GeneratorOptions portable_options() {
   using enum Predefined;
-  return {.markers = false,
-          .elements = {char_, short_, int_, long_, float_, double_, byte, uint16_t,
-                       c_double_complex, two_int, double_int, short_int, real, c_bool}};
+  GeneratorOptions options = {
+      .markers = false,
+      .elements = {char_, short_, int_, long_, float_, double_, byte, uint16_t, c_double_complex,
+                   two_int, double_int, short_int, real, c_bool}};
+  if (host_is("Open MPI v5")) {
+    // On its own, it misplaces blocks whose stride is no multiple of the element's size.
+    std::erase(options.elements, c_double_complex);
+  }
+  return options;
 }
 
 Stream host_pack(const void* memory, int count, MPI_Datatype type) {

@@ -24,6 +24,15 @@ extern int rank;
 extern int ranks;
 extern int errors_raised;
 
+/// The class of the latest error. MPICH 5 returns MPI_SUCCESS once the handler has run.
+inline int last_error = MPI_SUCCESS;
+
+/// The class of the error that has just been raised or returned.
+int failure(int returned);
+
+/// Whether MPI_Get_library_version starts with this.
+bool host_is(std::string_view prefix);
+
 /// A test may leave some work for then.
 inline void (*before_finalize)() = nullptr;
 inline bool (*after_finalize)() = nullptr;

@@ -6,7 +6,10 @@ namespace {
 
 using namespace weft::test;
 
-void count_error(MPI_Comm* /*comm*/, int* /*error*/, ...) { ++errors_raised; }
+void count_error(MPI_Comm* /*comm*/, int* error, ...) {
+  ++errors_raised;
+  last_error = error_class(*error);
+}
 
 /// Keeps one test's messages from the next, and fails a test that leaves an error unexplained.
 class Separator : public testing::EmptyTestEventListener {

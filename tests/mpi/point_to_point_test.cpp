@@ -218,7 +218,7 @@ TEST(PointToPoint, TruncationUnpacksNoStaleBytes) {
         way == 1 ? MPI_Wait(&request, MPI_STATUS_IGNORE)
                  : MPI_Recv(items.data(), 1, items.type, sender, tag, world, MPI_STATUS_IGNORE);
     EXPECT_STAGED(items.data());
-    EXPECT_EQ(error_class(error), MPI_ERR_TRUNCATE);
+    EXPECT_EQ(failure(error), MPI_ERR_TRUNCATE);
     EXPECT_EQ(std::exchange(errors_raised, 0), 1);
     EXPECT_TRUE(items.untouched() || items.holds(sent, 16));
   }
@@ -256,11 +256,10 @@ TEST(PointToPoint, AbsoluteAddresses) {
 TEST(PointToPoint, InvalidCallsFailOnce) {
   Items items(column, 1, 1);
   MPI_Request request = MPI_REQUEST_NULL;
-  EXPECT_EQ(error_class(MPI_Send(items.data(), 1, items.type, 99, tag, world)), MPI_ERR_RANK);
-  EXPECT_EQ(error_class(MPI_Send(items.data(), -1, items.type, 0, tag, world)), MPI_ERR_COUNT);
-  EXPECT_EQ(error_class(MPI_Send(nullptr, 1, items.type, 0, tag, world)), MPI_ERR_BUFFER);
-  EXPECT_EQ(error_class(MPI_Irecv(items.data(), 1, items.type, 0, -5, world, &request)),
-            MPI_ERR_TAG);
+  EXPECT_EQ(failure(MPI_Send(items.data(), 1, items.type, 99, tag, world)), MPI_ERR_RANK);
+  EXPECT_EQ(failure(MPI_Send(items.data(), -1, items.type, 0, tag, world)), MPI_ERR_COUNT);
+  EXPECT_EQ(failure(MPI_Send(nullptr, 1, items.type, 0, tag, world)), MPI_ERR_BUFFER);
+  EXPECT_EQ(failure(MPI_Irecv(items.data(), 1, items.type, 0, -5, world, &request)), MPI_ERR_TAG);
   EXPECT_EQ(std::exchange(errors_raised, 0), 4);
   EXPECT_TRUE(items.untouched());
 }
