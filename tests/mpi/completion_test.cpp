@@ -168,9 +168,12 @@ TEST(Completion, OneErrorAmongGoodRequests) {
       std::array<MPI_Status, messages> statuses{};
       std::array<int, messages> indices{};
       int count = 0;
-      const int error = use_waitsome ? MPI_Waitsome(messages, requests.data(), &count,
-                                                    indices.data(), statuses.data())
-                                     : MPI_Waitall(messages, requests.data(), statuses.data());
+      // With threads on, Open MPI 4.1 can hang in MPI_Waitall on a request that has already failed.
+      const int error =
+          use_waitsome
+              ? MPI_Waitsome(messages, requests.data(), &count, indices.data(), statuses.data())
+          : host_is("Open MPI") ? MPI_Testall(messages, requests.data(), &count, statuses.data())
+                                : MPI_Waitall(messages, requests.data(), statuses.data());
       failures += failure(error) == MPI_ERR_IN_STATUS ? 1 : 0;
     }
     EXPECT_EQ(failures, 1);

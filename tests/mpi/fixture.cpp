@@ -208,6 +208,8 @@ GeneratorOptions portable_options() {
     // On its own, it misplaces blocks whose stride is no multiple of the element's size.
     std::erase(options.elements, c_double_complex);
   }
+  // On its own, Intel MPI packs other bytes than the standard from elements that overlap.
+  options.non_overlapping = host_is("Intel");
   return options;
 }
 

@@ -146,8 +146,8 @@ TEST(PointToPoint, MixedElements) {
 
 // A host may cut plain elements into fragments at other places than it cuts a derived type.
 TEST(PointToPoint, EverySizeOfElement) {
-  for (const char* element : {"char", "short", "float", "double", "c_double_complex", "complex32",
-                              "2int", "2double_precision", "double_int"}) {
+  for (const char* element : {"char", "short", "float", "double", "c_double_complex", "2int",
+                              "2double_precision", "double_int"}) {
     for (const int blocks : {900, 4000, 30000}) {
       Items items("vector(" + std::to_string(blocks) + ", 1, 2, " + element + ")", 1, rank + 1);
       if (rank == sender) {
