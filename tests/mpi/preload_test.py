@@ -83,17 +83,14 @@ class SeveralRanks(MpiTest):
     def test_finalize_with_requests_pending(self) -> None:
         self.launch(*[always(cases("Ending.*"))] * 2)
 
+    @unittest.skipUnless(HOST == "openmpi", "MPICH 4.0 can hang in MPI_Finalize over UCX's TCP")
     def test_over_tcp_on_loopback(self) -> None:
-        # Over TCP, MPICH 5.0 fails the cases of wildcards, truncation and random types on its own.
-        program = cases("PointToPoint.*:-*Threads:*Wildcards*:*Truncation*:*Random*")
+        program = cases("PointToPoint.*:-*Threads")
         self.launch(
             always(program),
             under([], program),
             OMPI_MCA_btl="self,tcp",
             OMPI_MCA_btl_tcp_if_include="lo",
-            MPIR_CVAR_NOLOCAL="1",
-            UCX_TLS="self,tcp",
-            UCX_NET_DEVICES="lo",
         )
 
 
