@@ -109,6 +109,10 @@ void check_every_kernel(const MoveTable& real) {
                                    .long_repeats = random.percent(60)};
     check_moves(kernels, random_sample(random, options), random);
   });
+  if (!runs_all_cases()) {
+    GTEST_SKIP()
+        << "the bytes were checked, but RC_PARAMS leaves too few cases to reach every kernel";
+  }
   EXPECT_EQ(unreached_kernels(), std::vector<std::string>{});
 }
 

@@ -54,4 +54,6 @@ void check_property(int cases, const std::function<void(Random&)>& property) {
   }
 }
 
+bool runs_all_cases() { return rc::detail::configuration().testParams.maxSuccess >= 100; }
+
 }  // namespace weft::test

@@ -11,4 +11,7 @@ namespace weft::test {
 /// The seed is fixed. RC_PARAMS="seed=7 max_success=1000" gives another, and ten times the cases.
 void check_property(int cases, const std::function<void(Random&)>& property);
 
+/// False if RC_PARAMS asks for fewer cases than usual.
+bool runs_all_cases();
+
 }  // namespace weft::test
