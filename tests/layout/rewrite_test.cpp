@@ -83,7 +83,8 @@ class Rewrites {
       list.push_back(list.back() + (random_.percent(touching) ? step : random_.between(-9, 9)));
     }
     const std::vector<Count> period = list;
-    const Count stride = random_.percent(30) ? list.back() + step - list[0] : random_.between(0, 50);
+    const Count stride =
+        random_.percent(30) ? list.back() + step - list[0] : random_.between(0, 50);
     for (Count copy = 1, copies = random_.pick<Count>({1, 1, 2, 6}); copy < copies; ++copy) {
       append(list, period, copy * stride);
     }
