@@ -6,7 +6,7 @@ endif()
 find_package(fmt REQUIRED)
 
 # Tests are many and small, so they take longer to compile than to run.
-add_compile_options($<$<NOT:$<CONFIG:Debug>>:-O1>)
+add_compile_options(-O1)
 if(WEFT_UNITY_TESTS)
   set(CMAKE_UNITY_BUILD ON)
 endif()
