@@ -241,7 +241,7 @@ void write(int rank, std::string_view host) noexcept try {
       rows.push_back(&row);
     }
   }
-  std::ranges::stable_sort(rows, std::greater(), &Row::bytes);
+  std::ranges::sort(rows, std::greater(), &Row::bytes);
   if (std::string_view(settings.profile) == "-") {
     say(as_text(profile, rows, rank, host));
   } else {

@@ -24,6 +24,7 @@ constexpr std::array<std::string_view, 5> topic_names{"pack", "unpack", "positio
 int trace_file = STDERR_FILENO;
 
 // One write a line, so that the lines of threads and of ranks that share a file stay whole.
+// NOLINTNEXTLINE(bugprone-exception-escape): the formats are checked when they are compiled.
 void write_line(int file, std::string_view topic, fmt::string_view format,
                 fmt::format_args arguments) noexcept {
   const int callers_errno = errno;

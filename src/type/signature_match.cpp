@@ -40,7 +40,8 @@ bool same_shape(const Symbol& left, const Symbol& right, Count& steps) noexcept 
     return &left == &right;
   }
   return std::ranges::equal(left.terms, right.terms, [&steps](const Term& a, const Term& b) {
-    return --steps > 0 && a.count == b.count && same_shape(*a.symbol, *b.symbol, steps);
+    --steps;
+    return steps > 0 && a.count == b.count && same_shape(*a.symbol, *b.symbol, steps);
   });
 }
 

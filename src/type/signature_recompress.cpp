@@ -209,7 +209,8 @@ class Recompression {
   }
 
   static void drop(Text& stack, Count count) noexcept {
-    if ((stack.back().count -= count) == 0) {
+    stack.back().count -= count;
+    if (stack.back().count == 0) {
       stack.pop_back();
     }
   }

@@ -60,7 +60,7 @@ void test_completion(const Step& step) {
   }
 }
 
-Step each(std::function<bool(MPI_Request*, MPI_Status*)> call) {
+Step each(const std::function<bool(MPI_Request*, MPI_Status*)>& call) {
   return [call](Requests& requests, MPI_Status* one, MPI_Status*) {
     std::vector<int> done;
     for (int i = 0; i < messages; ++i) {
@@ -72,7 +72,7 @@ Step each(std::function<bool(MPI_Request*, MPI_Status*)> call) {
   };
 }
 
-Step any(std::function<int(int, MPI_Request*, int*, int*, MPI_Status*)> call) {
+Step any(const std::function<int(int, MPI_Request*, int*, int*, MPI_Status*)>& call) {
   return [call, last = 0](Requests& requests, MPI_Status* one, MPI_Status*) mutable {
     // A call that frees nothing would report the same request for ever, so it gets one at a time.
     int index = 0;
@@ -83,7 +83,7 @@ Step any(std::function<int(int, MPI_Request*, int*, int*, MPI_Status*)> call) {
   };
 }
 
-Step all(std::function<int(int, MPI_Request*, int*, MPI_Status*)> call) {
+Step all(const std::function<int(int, MPI_Request*, int*, MPI_Status*)>& call) {
   return [call](Requests& requests, MPI_Status*, MPI_Status* many) {
     int flag = 1;
     call(messages + 1, requests.data(), &flag, many);

@@ -190,6 +190,7 @@ TEST(Pack, ThreadsShareAndReplaceTypes) {
   const Stream memory = noise(4096, 1);
   const Datatype shared(column);
   std::vector<std::jthread> threads;
+  threads.reserve(4);
   for (int thread = 0; thread < 4; ++thread) {
     threads.emplace_back([&, thread] {
       for (int i = 0; i < 200; ++i) {

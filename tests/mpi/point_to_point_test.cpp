@@ -315,6 +315,7 @@ TEST(PointToPoint, RandomTypes) {
 // Each thread blocks until its twin on the other rank answers, so a lock held there would hang.
 TEST(PointToPoint, Threads) {
   std::vector<std::jthread> threads;
+  threads.reserve(3);
   for (int thread = 0; thread < 3; ++thread) {
     threads.emplace_back([thread] {
       for (int round = 0; round < 15; ++round) {
