@@ -22,6 +22,11 @@ bool machine_has(std::string_view isa) {
 
 }  // namespace
 
+// LLVM's OpenMP runtime does not free all of its threads' memory at exit.
+extern "C" [[gnu::visibility("default")]] const char* __lsan_default_suppressions() {
+  return "leak:libomp.so\n";
+}
+
 int main(int argc, char** argv) {
   testing::InitGoogleTest(&argc, argv);
   constexpr std::string_view flag = "--needs-isa=";

@@ -103,11 +103,17 @@ TEST(Builder, GivesTheBoundsOfAllCopiesInAnyOrder) {
 }
 
 TEST(Property, ReportsItsSmallestFailure) {
+  if (!runs_all_cases()) {
+    GTEST_SKIP() << "RC_PARAMS leaves too few cases";
+  }
   const auto below_40 = [](Random& random) { EXPECT_LT(random.scale(), 40); };
   EXPECT_NONFATAL_FAILURE(check_property(10, below_40), "actual: 40 vs 40");
 }
 
 TEST(Generator, KeepsToItsOptions) {
+  if (!runs_all_cases()) {
+    GTEST_SKIP() << "RC_PARAMS leaves too few cases";
+  }
   int with_many_entries = 0;
   check_property(300, [&](Random& random) {
     const Sample sample = random_sample(
