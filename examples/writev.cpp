@@ -38,7 +38,7 @@ int main() {
   std::vector<double> packed(interior.elements());
   std::vector<double> stored(interior.elements());
   weft::pack(interior, 1, grid, packed);
-  std::rewind(file);
+  std::fseek(file, 0, SEEK_SET);
   const std::size_t values = std::fread(stored.data(), sizeof(double), stored.size(), file);
   std::fclose(file);
   return values == packed.size() && stored == packed ? 0 : 1;
