@@ -11,18 +11,6 @@
 #include "type/checked.hpp"
 
 namespace weft::detail {
-namespace {
-
-/// If threads race to fill `slot`, one wins and all get its value.
-template <typename T>
-const T& publish(std::atomic<const T*>& slot, std::unique_ptr<T> value) noexcept {
-  const T* present = nullptr;
-  return slot.compare_exchange_strong(present, value.get(), std::memory_order_acq_rel)
-             ? *value.release()
-             : *present;
-}
-
-}  // namespace
 
 Plan::Plan(const TypeNode& type, const MoveTable& kernels)
     : type_(type), layout_(lower(type)), store_(kernels) {

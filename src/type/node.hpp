@@ -147,14 +147,18 @@ const T* find_derived(const TypeNode& node, Slot slot) noexcept {
 }
 
 /// Fills an empty slot. If threads race, one wins and all get its value.
-template <typename T>
-const T& keep_derived(const TypeNode& node, Slot slot, std::unique_ptr<T> value) noexcept {
-  const Derived* present = nullptr;
-  if (node.slots[static_cast<std::size_t>(slot)].compare_exchange_strong(
-          present, value.get(), std::memory_order_acq_rel)) {
+template <typename Held, typename T>
+const T& publish(std::atomic<const Held*>& slot, std::unique_ptr<T> value) noexcept {
+  const Held* present = nullptr;
+  if (slot.compare_exchange_strong(present, value.get(), std::memory_order_acq_rel)) {
     return *value.release();
   }
   return *static_cast<const T*>(present);
+}
+
+template <typename T>
+const T& keep_derived(const TypeNode& node, Slot slot, std::unique_ptr<T> value) noexcept {
+  return publish(node.slots[static_cast<std::size_t>(slot)], std::move(value));
 }
 
 }  // namespace weft::detail
