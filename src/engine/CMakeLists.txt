@@ -1,5 +1,4 @@
 target_sources(weft_objects PRIVATE
-  byte_tables.cpp
   choose.cpp
   columns.cpp
   convert.cpp
@@ -14,11 +13,14 @@ target_sources(weft_objects PRIVATE
   nesting.cpp
   pack.cpp
   parallel.cpp
+  permute_tables.cpp
   plan.cpp
   properties.cpp
   recode.cpp
   reduce.cpp
   segments.cpp
+  short_period.cpp
+  shuffle_tables.cpp
   swapped_items.cpp
   trace.cpp
   walk.cpp

@@ -7,11 +7,11 @@
 #include <span>
 #include <tuple>
 
-#include "engine/byte_tables.hpp"
 #include "engine/columns.hpp"
 #include "engine/fixed_moves.hpp"
 #include "engine/nesting.hpp"
 #include "engine/period.hpp"
+#include "engine/short_period.hpp"
 #include "engine/tuning.hpp"
 
 namespace weft::detail {
@@ -111,7 +111,7 @@ class Chooser {
     routine.kernel = store_.kernels().ragged[way];
     routine.offsets = table.offsets.data();
     routine.starts = table.starts.data();
-    routine.memcpy_from = tuning.memcpy_from;
+    routine.memcpy_from = tuning.memcpy_from(store_.kernels().isa);
     return {&routine, Family::ragged};
   }
 
@@ -151,10 +151,10 @@ class Chooser {
     const bool short_period =
         node.kind == NodeKind::repeat && node.stride > 0 &&
         std::max({node.stride, unit.span(), unit.size}) <= tuning.longest_period;
-    if (!short_period || moves.has_blocks() || most_bytes <= tuning.table_kernels_from) {
+    if (!short_period || most_bytes <= tuning.table_kernels_from) {
       return plain;
     }
-    return pick_bytes(store_, way, {period, node.stride, moves.moves(), plain}).value_or(plain);
+    return pick_bytes(store_, way, {period, node.stride, moves.cycles(), plain}).value_or(plain);
   }
 
   RoutineStore& store_;

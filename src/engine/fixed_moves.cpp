@@ -30,6 +30,10 @@ void run_chunks(const Routine& routine, Address target, Address source, Count fi
   }
 }
 
+bool ends_masked(const MoveTable& table, Count size) noexcept {
+  return table.masked[0].strided != nullptr && size <= Count{masked_lengths} * widest_move;
+}
+
 /// The slot of these moves in the MoveTable.
 int shape_of(std::span<const Period::Stretch> moves) noexcept {
   int shape = -1;
@@ -60,6 +64,17 @@ FixedMoves::FixedMoves(const Period& period, RoutineStore& store) noexcept
   }
 }
 
+double FixedMoves::cycles() const noexcept {
+  if (is_masked_run()) {
+    return tuning.line_move_cycles;
+  }
+  double cycles = tuning.move_cycles * static_cast<double>(move_count_);
+  for (const Stretch& block : std::span(blocks_).first(block_count_)) {
+    cycles += tuning.line_move_cycles * static_cast<double>((block.size - 1) / line_bytes + 1);
+  }
+  return cycles;
+}
+
 void FixedMoves::fill(Pass& pass, Direction way, Spacing spacing,
                       std::span<const Stretch> moves) const {
   const Sides<Count> strides = sides(way, spacing.stride, unit_.size);
@@ -80,14 +95,22 @@ void FixedMoves::fill(Pass& pass, Direction way, Spacing spacing,
   }
 }
 
+void FixedMoves::fill_block(Pass& pass, Direction way, Spacing spacing,
+                            const Stretch& block) const {
+  const MoveTable& table = store_.kernels();
+  const BlockKernels& kernels =
+      ends_masked(table, block.size) ? table.masked[(block.size - 1) / widest_move] : table.blocks;
+  fill(pass, way, spacing, {&block, 1});
+  pass.kernel = spacing.list == nullptr ? kernels.strided : kernels.listed[way];
+  pass.length = block.size;
+  pass.memcpy_from = tuning.memcpy_from(table.isa);
+}
+
 void FixedMoves::fill_pass(Pass& pass, Direction way, Spacing spacing, std::size_t number) const {
   const MoveTable& kernels = store_.kernels();
   const bool listed = spacing.list != nullptr;
   if (number < block_count_) {
-    fill(pass, way, spacing, {&blocks_[number], 1});
-    pass.kernel = listed ? kernels.listed_blocks[way] : kernels.strided_blocks;
-    pass.length = blocks_[number].size;
-    pass.memcpy_from = tuning.memcpy_from;
+    fill_block(pass, way, spacing, blocks_[number]);
     return;
   }
   // The moves are shared out evenly, as a pass of one or two has more overhead for each.
@@ -98,7 +121,17 @@ void FixedMoves::fill_pass(Pass& pass, Direction way, Spacing spacing, std::size
   pass.kernel = (listed ? kernels.listed[way] : kernels.strided)[shape_of(moves)];
 }
 
+bool FixedMoves::is_masked_run() const noexcept {
+  return unit_.kind == NodeKind::run && move_count_ > 1 && unit_.size >= tuning.masked_from &&
+         ends_masked(store_.kernels(), unit_.size);
+}
+
 Method FixedMoves::loop(Direction way, Spacing spacing) const {
+  if (is_masked_run()) {
+    auto& pass = store_.make<Pass>();
+    fill_block(pass, way, spacing, {0, 0, unit_.size});
+    return {&pass, Family::blocks};
+  }
   const std::span<Pass> passes = store_.make_array<Pass>(pass_count(spacing));
   for (std::size_t number = 0; number < passes.size(); ++number) {
     fill_pass(passes[number], way, spacing, number);

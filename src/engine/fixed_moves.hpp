@@ -21,7 +21,8 @@ class FixedMoves {
  public:
   FixedMoves(const Period& period, RoutineStore& store) noexcept;
 
-  [[nodiscard]] Count moves() const noexcept { return static_cast<Count>(move_count_); }
+  /// About how long one unit takes.
+  [[nodiscard]] double cycles() const noexcept;
   [[nodiscard]] bool has_blocks() const noexcept { return block_count_ > 0; }
   [[nodiscard]] bool is_one_pass(Spacing spacing) const noexcept {
     return pass_count(spacing) == 1;
@@ -45,7 +46,10 @@ class FixedMoves {
     const std::size_t most = spacing.list == nullptr ? max_pass_moves : max_listed_moves;
     return (move_count_ + most - 1) / most + block_count_;
   }
+  /// Whether the unit is one short run, which one masked move does better than its moves.
+  [[nodiscard]] bool is_masked_run() const noexcept;
   void fill(Pass& pass, Direction way, Spacing spacing, std::span<const Stretch> moves) const;
+  void fill_block(Pass& pass, Direction way, Spacing spacing, const Stretch& block) const;
   void fill_pass(Pass& pass, Direction way, Spacing spacing, std::size_t number) const;
 
   const Node& unit_;

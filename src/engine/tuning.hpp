@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/isa.hpp"
 #include "weft/count.hpp"
 
 namespace weft::detail {
@@ -8,8 +9,13 @@ namespace weft::detail {
 struct Tuning {
   /// Runs up to this long are fixed-width moves; longer ones go through a loop.
   Count longest_fixed_run = 64;
-  /// From this length libc's memcpy is worth its call.
-  Count memcpy_from = 8192;
+  /// From this length, a run of several such moves is one masked move where the CPU has those.
+  Count masked_from = 3;
+  /// From this length libc's memcpy is worth its call. It then uses `rep movsb`, which on CPUs as
+  /// recent as VBMI beats vector moves much sooner.
+  static constexpr Count memcpy_from(Isa isa) noexcept {
+    return isa == Isa::avx512_vbmi ? 2176 : 8192;
+  }
   /// Stores this far apart are fastest one to a loop turn, where the CPU can follow their stride.
   Count page_stride = 4096;
   /// A unit of several passes is moved in chunks of about this much memory, which stay in L1.
@@ -25,8 +31,12 @@ struct Tuning {
   double shuffle_load_cycles = 0.55;
   double shuffle_store_cycles = 0.7;
   double turn_cycles = 0.3;
-  /// A permute is used if it replaces at least this many fixed-width moves a line.
-  Count moves_per_line = 3;
+  /// So is a permute, as measured on Zen 5.
+  double line_move_cycles = 1.4;
+  double permute_access_cycles = 0.6;
+  double permute_pick_cycles = 0.3;
+  /// Each of those costs about the same, so a longer group must take less than this of the time.
+  double longer_group_gain = 0.95;
 
   /// Columns at most this far apart share cache lines, and are moved together.
   Count widest_column = 64;

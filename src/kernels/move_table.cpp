@@ -1,10 +1,10 @@
 #include "kernels/move_table.hpp"
 
 namespace weft::detail {
-namespace {
 
-MoveTable make_table([[maybe_unused]] Isa isa) noexcept {
+MoveTable move_table_for(Isa isa) noexcept {
   MoveTable table{};
+  table.isa = isa;
   generic::add_passes(table);
   generic::add_sized(table);
   generic::add_blocks(table);
@@ -27,10 +27,8 @@ MoveTable make_table([[maybe_unused]] Isa isa) noexcept {
   return table;
 }
 
-}  // namespace
-
 const MoveTable& active_move_table() noexcept {
-  static const MoveTable table = make_table(active_isa());
+  static const MoveTable table = move_table_for(active_isa());
   return table;
 }
 

@@ -18,23 +18,33 @@ inline constexpr int max_listed_moves = 3;
 inline constexpr int max_grid_moves = 2;
 inline constexpr int largest_sized_run = 48;
 
+inline constexpr int masked_lengths = 20;
+
 /// Matrix kernels serve elements of 1, 2, 4, 8 and 16 bytes.
 inline constexpr int matrix_sizes = 5;
 inline constexpr int max_interleaved = 8;
 
+/// Kernels that make one move of a Pass's `length`.
+struct BlockKernels {
+  Kernel strided;
+  Kernel listed[2];  ///< By Direction.
+};
+
 /// The kernels that move bytes. Each instruction set overwrites the slots that it does better, and
 /// a null slot means that other kernels do the job.
 struct MoveTable {
+  Isa isa;
   Kernel strided[shapes_up_to(max_pass_moves)];
   Kernel listed[2][shapes_up_to(max_listed_moves)];  ///< By Direction.
   Kernel grid[shapes_up_to(max_grid_moves)];
   /// By Direction and size, for the few sizes of a single run where fewer loads or stores will do.
   Kernel sized[2][largest_sized_run + 1];
-  Kernel strided_blocks;
-  Kernel listed_blocks[2];
+  BlockKernels blocks;
+  /// For blocks that end in a masked move, by their length in steps of `widest_move`, less one.
+  BlockKernels masked[masked_lengths];
   Kernel ragged[2];
   Kernel shuffle[max_shuffle_stores][max_shuffle_loads];
-  Kernel permute[2][3];  ///< By Direction, for lines drawn from 64, 128 and 256 bytes.
+  Kernel permute[max_permute_lines][max_permute_lines];  ///< By stores and loads, less one.
   /// Packs every second and every fourth element of an array.
   Kernel decimate[matrix_sizes - 1][2];
   /// Needs at least 16 bytes' worth of rows and of columns.
@@ -45,6 +55,7 @@ struct MoveTable {
   MatrixKernel interleave[matrix_sizes][max_interleaved + 1];
 };
 
+MoveTable move_table_for(Isa isa) noexcept;
 /// The table for `active_isa()`.
 const MoveTable& active_move_table() noexcept;
 

@@ -86,26 +86,24 @@ struct Shuffle : BulkRoutine {
 };
 
 inline constexpr int line_bytes = 64;
+inline constexpr int max_permute_lines = 4;
 
-/// Fills the target a whole aligned cache line at a time. Both sides are periodic, and a line's
-/// phase is where in the target's period it starts. Positions count from a unit's lowest byte.
+/// Moves a group of short units: a few lines' worth of the source are loaded, and any of their bytes
+/// can go to any place in a few lines' worth of the target.
 struct Permute : BulkRoutine {
-  struct Line {
-    std::uint64_t data;  ///< Which of its bytes are not gaps.
-    Count source;        ///< The lowest source position that it needs.
-  };
-
+  Count group_units = 0;
+  Count target_stride = 0;  ///< Of a unit.
+  Count source_stride = 0;
   Count target_low = 0;  ///< From the address given to the unit's lowest byte.
   Count source_low = 0;
-  Count target_span = 0;  ///< From there to just past its highest.
-  Count source_span = 0;
-  Count target_stride = 0;
-  Count source_stride = 0;
-  Count phase_step = 0;         ///< What a line adds to the phase, modulo the period,
-  Count source_step = 0;        ///< and to the source for the whole periods that it passes.
-  const Line* lines = nullptr;  ///< By phase.
-  /// The source position of each target byte modulo 256, for a period and one more line.
-  const std::uint8_t* picks = nullptr;
+  std::uint64_t last_loaded = 0;  ///< The bytes of the last load that lie inside the group.
+  std::uint64_t stored[max_permute_lines] = {};
+  /// Whether the target's address decides the next table, or the source's.
+  bool aligns_target = false;
+  /// By that address modulo 64: after how many units of the first group the second starts.
+  std::uint8_t first_advance[line_bytes] = {};
+  /// For each stored byte, its place in the loads.
+  std::uint8_t picks[max_permute_lines][line_bytes] = {};
 };
 
 /// Element (r, c) of a matrix goes from `source + r * source_stride + c * size` to

@@ -38,24 +38,18 @@ struct ModelLines {
     }
   }
   static void store(Address target, const Line& bytes) { store(target, all, bytes); }
-  static Line subtract(const Line& bytes, std::uint8_t value) {
-    return each([&](unsigned i) { return bytes[i] - value; });
-  }
   static Line permute(const Line& places, const Line& bytes) {
     return permute(places, bytes, bytes);
   }
   static Line permute(const Line& places, const Line& low, const Line& high) {
     return each([&](unsigned i) { return ((places[i] & 64U) != 0 ? high : low)[places[i] % 64]; });
   }
-  static Line select_by_top_bit(const Line& places, const Line& clear, const Line& set) {
-    return each([&](unsigned i) { return (places[i] >= 128 ? set : clear)[i]; });
-  }
 };
 
 }  // namespace
 
 void add_modelled_avx512(MoveTable& table) {
-  add_line_permutes<ModelLines>(table);
+  add_permute_kernels<ModelLines>(table);
   add_block_kernels<MaskCopier<ModelLines>>(table);
   add_matrix_kernels<line_bytes>(table);
 }

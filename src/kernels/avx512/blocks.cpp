@@ -2,9 +2,13 @@
 
 #include "kernels/avx512/lines.hpp"
 #include "kernels/move_table.hpp"
+#include "kernels/portable/masked.hpp"
 
 namespace weft::detail::avx512 {
 
-void add_blocks(MoveTable& table) noexcept { add_block_kernels<MaskCopier<Lines>>(table); }
+void add_blocks(MoveTable& table) noexcept {
+  add_block_kernels<MaskCopier<Lines>>(table);
+  add_masked_kernels<Lines>(table);
+}
 
 }  // namespace weft::detail::avx512

@@ -2,6 +2,7 @@
 
 #include "kernels/move_table.hpp"
 #include "kernels/portable/bytes.hpp"
+#include "kernels/portable/lists.hpp"
 
 // Fixed-width moves: the loops that a careful user would write, one for each order of widths. The
 // order counts, as a CPU retires stores faster when their addresses rise. Every instruction set
@@ -85,59 +86,6 @@ void grid(const Routine& routine, Address target, Address source, Count /*first*
     target += pass.outer_target_stride;
     source += pass.outer_source_stride;
   }
-}
-
-/// Reads the list `Batch` entries ahead and two to a load. A store whose address is known early
-/// does not hold up the loads behind it.
-template <Direction Way, int Batch, typename Moves>
-[[gnu::always_inline]] inline void list_through(const Moves& unit, Address memory, Address scale,
-                                                Address packed, Count unit_size,
-                                                const std::int32_t* entry, Count count) noexcept {
-  constexpr bool little = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__;
-  const auto move_unit = [&](Count place, Address at) {
-    if constexpr (Way == packing) {
-      unit(at, memory + place * scale);
-    } else {
-      unit(memory + place * scale, at);
-    }
-  };
-  for (; count >= Batch; count -= Batch, entry += Batch, packed += Batch * unit_size) {
-    Count pairs[Batch / 2];
-#pragma GCC unroll 4
-    for (int i = 0; i < Batch / 2; ++i) {
-      pairs[i] = load<Count>(reinterpret_cast<Address>(entry + 2 * i));
-    }
-#pragma GCC unroll 8
-    for (int i = 0; i < Batch; ++i) {
-      const Count pair = pairs[i / 2];
-      move_unit((i % 2 == 0) == little ? static_cast<std::int32_t>(pair) : pair >> 32,
-                packed + i * unit_size);
-    }
-  }
-  for (; count != 0; --count, packed += unit_size) {
-    move_unit(*entry++, packed);
-  }
-}
-
-template <typename Moves, Direction Way>
-void listed(const Routine& routine, Address target, Address source, Count first,
-            Count count) noexcept {
-  const auto& pass = static_cast<const Pass&>(routine);
-  const Moves unit(pass);
-  target += pass.target_offsets[0];
-  source += pass.source_offsets[0];
-  const Address memory = Way == packing ? source : target;
-  const Address packed = Way == packing ? target : source;
-  const Count scale = Way == packing ? pass.source_stride : pass.target_stride;
-  const Count unit_size = Way == packing ? pass.target_stride : pass.source_stride;
-  if constexpr (constexpr int width = Moves::only_width; width != 0) {
-    // A list of plain array elements needs no multiplication.
-    if (scale == width && unit_size == width) {
-      list_through<Way, 8>(unit, memory, width, packed, width, pass.list + first, count);
-      return;
-    }
-  }
-  list_through<Way, 2>(unit, memory, scale, packed, unit_size, pass.list + first, count);
 }
 
 /// Adds the shape of these widths, which is number `shape`, and all that continue it.

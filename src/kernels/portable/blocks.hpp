@@ -153,9 +153,8 @@ void ragged(const Routine& routine, Address target, Address source, Count first,
 
 template <typename Copier>
 void add_block_kernels(MoveTable& table) noexcept {
-  table.strided_blocks = strided_blocks<Copier>;
-  table.listed_blocks[packing] = listed_blocks<Copier, packing>;
-  table.listed_blocks[unpacking] = listed_blocks<Copier, unpacking>;
+  table.blocks = {strided_blocks<Copier>,
+                  {listed_blocks<Copier, packing>, listed_blocks<Copier, unpacking>}};
   table.ragged[packing] = ragged<Copier, packing>;
   table.ragged[unpacking] = ragged<Copier, unpacking>;
 }

@@ -1,109 +1,110 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
 #include "kernels/move_table.hpp"
+#include "kernels/portable/bytes.hpp"
 
-// Byte permutes that fill whole aligned cache lines. `Lines` has the few AVX-512 instructions that
-// this needs, so that tests can run it on a model of them where the CPU has none.
+// `Lines` has the few AVX-512 instructions that byte permutes need, so that tests can run them on a
+// model where the CPU has none.
 namespace weft::detail {
 namespace {
 
-/// A mask of the first `count` bytes of a line.
-[[gnu::always_inline]] inline std::uint64_t first_bytes(Count count) noexcept {
-  if (count >= line_bytes) {
-    return ~std::uint64_t{0};
+/// The move of one group. Its tables fit the registers and all its offsets are constants: on Zen 5,
+/// reloading a few of them from the stack took half as long again.
+template <typename Lines, int Stores, int Loads>
+class Crossbar {
+ public:
+  [[gnu::always_inline]] explicit Crossbar(const Permute& tables) noexcept
+      : last_loaded_(tables.last_loaded) {
+#pragma GCC unroll 4
+    for (int i = 0; i < Stores; ++i) {
+      picks_[i] = Lines::load(reinterpret_cast<Address>(tables.picks[i]));
+      from_later_[i] = Lines::spread_top_bits(picks_[i]);
+      stored_[i] = tables.stored[i];
+    }
   }
-  return count <= 0 ? 0 : (std::uint64_t{1} << count) - 1;
-}
 
-/// Draws a line from `Sources` lines' worth of bytes, which `load(offset)` gives.
-template <typename Lines, int Sources, typename Load>
-[[gnu::always_inline]] inline auto draw(const std::uint8_t* picks, Count window,
-                                        Load load) noexcept {
-  const auto places = Lines::subtract(Lines::load(reinterpret_cast<Address>(picks)),
-                                      static_cast<std::uint8_t>(window));
-  if constexpr (Sources == 1) {
-    return Lines::permute(places, load(0));
-  } else if constexpr (Sources == 2) {
-    return Lines::permute(places, load(0), load(line_bytes));
-  } else {
-    return Lines::select_by_top_bit(
-        places, Lines::permute(places, load(0), load(line_bytes)),
-        Lines::permute(places, load(2 * line_bytes), load(3 * line_bytes)));
+  [[gnu::always_inline]] void operator()(Address target, Address source) const noexcept {
+    Line loaded[Loads];
+#pragma GCC unroll 4
+    for (int k = 0; k < Loads; ++k) {
+      const Address from = source + k * line_bytes;
+      loaded[k] = k + 1 < Loads ? Lines::load(from) : Lines::load(from, last_loaded_);
+    }
+#pragma GCC unroll 4
+    for (int i = 0; i < Stores; ++i) {
+      Line bytes = pick<0>(picks_[i], loaded);
+      if constexpr (Loads > 2) {
+        bytes = Lines::select(from_later_[i], bytes, pick<2>(picks_[i], loaded));
+      }
+      Lines::store(target + i * line_bytes, stored_[i], bytes);
+    }
   }
-}
 
-template <typename Lines, Direction Way, int Sources>
+ private:
+  using Line = typename Lines::Line;
+
+  /// From load number `First` and, if there is one, the next.
+  template <int First>
+  [[gnu::always_inline]] static Line pick(const Line& picks, const Line (&loaded)[Loads]) noexcept {
+    if constexpr (First + 1 < Loads) {
+      return Lines::permute(picks, loaded[First], loaded[First + 1]);
+    } else {
+      return Lines::permute(picks, loaded[First]);
+    }
+  }
+
+  Line picks_[Stores];
+  Line from_later_[Stores];
+  std::uint64_t stored_[Stores];
+  std::uint64_t last_loaded_;
+};
+
+template <typename Lines, int Stores, int Loads>
 void permute(const Routine& routine, Address target, Address source, Count first,
              Count count) noexcept {
-  const Permute tables = static_cast<const Permute&>(routine);
+  const auto& tables = static_cast<const Permute&>(routine);
   if (count < tables.least_units) {
     tables.rest->kernel(*tables.rest, target, source, first, count);
     return;
   }
+  const Crossbar<Lines, Stores, Loads> move_group(tables);
   target += tables.target_low;
   source += tables.source_low;
-  const Count target_size = (count - 1) * tables.target_stride + tables.target_span;
-  const Count source_size = (count - 1) * tables.source_stride + tables.source_span;
-
-  // At both ends, masks keep the loads and the store inside the units.
-  const auto edge_line = [&](Count done, Count phase, Count period) {
-    const Permute::Line line = tables.lines[phase];
-    const Count window = period + line.source;
-    Lines::store(target + done, line.data & first_bytes(target_size - done),
-                 draw<Lines, Sources>(tables.picks + phase, line.source, [&](Count offset) {
-                   return Lines::load(source + window + offset,
-                                      first_bytes(source_size - window - offset));
-                 }));
-  };
-  edge_line(0, 0, 0);
-
-  auto done = static_cast<Count>(line_bytes - target % line_bytes);
-  const auto periods =
-      static_cast<std::uint32_t>(done) / static_cast<std::uint32_t>(tables.target_stride);
-  Count phase = done - periods * tables.target_stride;
-  Count period = periods * tables.source_stride;
-  const auto advance = [&] {
-    done += line_bytes;
-    phase += tables.phase_step;
-    period += tables.source_step;
-    if (phase >= tables.target_stride) {
-      phase -= tables.target_stride;
-      period += tables.source_stride;
+  const Count units = tables.group_units;
+  const Count target_step = units * tables.target_stride;
+  const Count source_step = units * tables.source_stride;
+  // The second group moves back to be aligned, and the last one to fit.
+  const Address last_target = target + (count - units) * tables.target_stride;
+  const Address last_source = source + (count - units) * tables.source_stride;
+  const Count head = tables.first_advance[(tables.aligns_target ? target : source) % line_bytes];
+  const Count target_head = head * tables.target_stride;
+  const Count source_head = head * tables.source_stride;
+  move_group(target, source);
+  target += target_head;
+  source += source_head;
+  if constexpr (Stores + Loads <= 3) {
+    for (const Address end = last_target - target_step; target < end;) {
+      move_group(target, source);
+      move_group(target + target_step, source + source_step);
+      advance(target, 2 * target_step);
+      advance(source, 2 * source_step);
     }
-  };
-
-  while (done + line_bytes <= target_size) {
-    const Permute::Line line = tables.lines[phase];
-    const Count window = period + line.source;
-    if (window + Sources * line_bytes > source_size) {
-      break;
-    }
-    const auto bytes = draw<Lines, Sources>(tables.picks + phase, line.source, [&](Count offset) {
-      return Lines::load(source + window + offset);
-    });
-    if constexpr (Way == packing) {
-      Lines::store(target + done, bytes);
-    } else {
-      Lines::store(target + done, line.data, bytes);
-    }
-    advance();
   }
-  while (done < target_size) {
-    edge_line(done, phase, period);
-    advance();
+  for (; target < last_target; target += target_step, source += source_step) {
+    move_group(target, source);
   }
+  move_group(last_target, last_source);
 }
 
 template <typename Lines>
-void add_line_permutes(MoveTable& table) noexcept {
-  table.permute[packing][0] = permute<Lines, packing, 1>;
-  table.permute[packing][1] = permute<Lines, packing, 2>;
-  table.permute[packing][2] = permute<Lines, packing, 4>;
-  table.permute[unpacking][0] = permute<Lines, unpacking, 1>;
-  table.permute[unpacking][1] = permute<Lines, unpacking, 2>;
-  table.permute[unpacking][2] = permute<Lines, unpacking, 4>;
+void add_permute_kernels(MoveTable& table) noexcept {
+  constexpr int most = max_permute_lines;
+  [&]<int... I>(std::integer_sequence<int, I...>) {
+    ((table.permute[I / most][I % most] = permute<Lines, 1 + I / most, 1 + I % most>), ...);
+  }(std::make_integer_sequence<int, most * most>{});
 }
 
 }  // namespace

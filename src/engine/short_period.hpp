@@ -5,15 +5,21 @@
 #include "engine/period.hpp"
 #include "engine/routine_store.hpp"
 #include "engine/step.hpp"
+#include "engine/tuning.hpp"
 
 namespace weft::detail {
 
-/// A loop of short units, and what it would cost as fixed-width moves.
+/// A loop of short units, and what one would cost as fixed-width moves.
 struct ShortPeriod {
   const Period& period;
   Count stride;  ///< Positive, and at most the tuning's longest period, as is the unit's span.
-  Count moves;
+  double cycles;
   Method plain;  ///< For the calls and the ends that tables do not serve.
+
+  /// The shortest call that is worth loading tables for.
+  [[nodiscard]] Count least_units() const noexcept {
+    return tuning.table_kernels_from / period.unit().size + 1;
+  }
 };
 
 /// A routine that picks bytes by tables made here, if the CPU has one that beats the moves.
