@@ -71,7 +71,7 @@ int run(MPI_Comm comm, Manner manner, auto describe, auto post, auto*... request
     exchange->deliver({});
   }
   // Even when it is complete: Open MPI reads the list of types until the request is freed.
-  (track(*request, std::move(lasting)), ...);
+  (track(*request, comm, std::move(lasting)), ...);
   return error;
 }
 

@@ -156,6 +156,13 @@ int request_free(auto next, MPI_Request* request) {
   return MPI_SUCCESS;
 }
 
+int disconnect(auto next, MPI_Comm* comm) {
+  if (comm != nullptr) {
+    finish_freed_requests_on(*comm);
+  }
+  return next(comm);
+}
+
 int forward(auto next, auto... arguments) { return next(arguments...); }
 
 }  // namespace
@@ -178,6 +185,7 @@ WEFT_COMPLETION(Request_get_status_any, MPI_Testany, 5, test_any)
 WEFT_COMPLETION(Request_get_status_all, MPI_Testall, 4, test_all)
 WEFT_COMPLETION(Request_get_status_some, MPI_Testsome, 5, complete_some)
 WEFT_COMPLETION(Request_free, MPI_Request_free, 1, request_free)
+WEFT_COMPLETION(Comm_disconnect, MPI_Comm_disconnect, 1, disconnect)
 
 // Only so that freed receives are delivered afterwards, as they are after every entry point.
 WEFT_ENTRY(MPI_Barrier, 1, forward)

@@ -135,7 +135,7 @@ int start_request(Void* buffer, auto count, MPI_Datatype datatype, MPI_Comm comm
   *request = MPI_REQUEST_NULL;  // It stays so after an error that the host hides.
   const int error = post(buffer, count, datatype);
   if (error == MPI_SUCCESS && *request != MPI_REQUEST_NULL && !(is_send && is_complete(*request))) {
-    track(*request, std::move(message));
+    track(*request, comm, std::move(message));
   }
   return error;
 }

@@ -22,6 +22,7 @@ struct RequestLists {
   Pending* freed_sends = nullptr;
   Pending* freed_receives = nullptr;
   int sends_until_poll = 0;
+  int polls_running = 0;  ///< Each has taken a list of freed requests away.
   std::atomic<bool> program_frees_receives{false};
 
   static void push(Pending*& list, Pending* pending) noexcept {
@@ -46,9 +47,10 @@ struct RequestLists {
   }
 
   /// An older entry for the handle is of a request that has completed unseen, or shares it.
-  void insert(MPI_Request request, Pending* pending) noexcept {
+  void insert(MPI_Request request, MPI_Comm comm, Pending* pending) noexcept {
     delete remove(request);
     pending->request_ = request;
+    pending->comm_ = comm;
     push(buckets[slot_of<bucket_bits>(request)], pending);
     count(1);
   }
@@ -57,6 +59,7 @@ struct RequestLists {
   int poll(Pending*& list) noexcept {
     std::unique_lock lock(mutex);
     Pending* untested = std::exchange(list, nullptr);
+    ++polls_running;
     lock.unlock();
     Pending* unfinished = nullptr;
     while (untested != nullptr) {
@@ -75,11 +78,25 @@ struct RequestLists {
     }
     int left = 0;
     lock.lock();
+    --polls_running;
     for (; unfinished != nullptr; ++left) {
       push(list, pop(unfinished));
     }
     freed_receives_pending.store(freed_receives != nullptr, std::memory_order_relaxed);
     return left;
+  }
+
+  /// Only a matched receive has no known communicator, and that is sure to complete.
+  bool may_hold_freed_on(MPI_Comm comm) noexcept {
+    const std::lock_guard lock(mutex);
+    for (const Pending* pending : {freed_sends, freed_receives}) {
+      for (; pending != nullptr; pending = pending->next_) {
+        if (pending->comm_ == comm || pending->comm_ == MPI_Comm{}) {
+          return true;
+        }
+      }
+    }
+    return polls_running > 0;
   }
 
   /// Lets the host finish the requests. It may still use their buffers, which therefore stay.
@@ -100,9 +117,9 @@ constexpr std::chrono::seconds patience_at_finalize{10};
 
 }  // namespace
 
-void track(MPI_Request request, std::unique_ptr<Pending> pending) noexcept {
+void track(MPI_Request request, MPI_Comm comm, std::unique_ptr<Pending> pending) noexcept {
   const std::lock_guard lock(lists.mutex);
-  lists.insert(request, pending.release());
+  lists.insert(request, comm, pending.release());
 }
 
 bool is_complete(MPI_Request request) noexcept {
@@ -151,7 +168,7 @@ void Claim::release() noexcept {
     if (!lock) {
       lock.lock();
     }
-    lists.insert(pending->request_, pending);
+    lists.insert(pending->request_, pending->comm_, pending);
   }
 }
 
@@ -174,6 +191,14 @@ void Claim::adopt() noexcept {
 }
 
 void poll_freed_receives() noexcept { lists.poll(lists.freed_receives); }
+
+void finish_freed_requests_on(MPI_Comm comm) noexcept {
+  while (lists.may_hold_freed_on(comm)) {
+    lists.poll(lists.freed_sends);
+    lists.poll(lists.freed_receives);
+    std::this_thread::yield();
+  }
+}
 
 void finish_freed_requests() noexcept {
   const auto deadline = std::chrono::steady_clock::now() + patience_at_finalize;

@@ -42,12 +42,13 @@ class Pending {
   friend class Claim;
   friend struct RequestLists;
   MPI_Request request_{};
+  MPI_Comm comm_{};
   Pending* next_ = nullptr;  ///< In a bucket, a claim or a list of freed requests.
   int index_ = 0;            ///< In the claim's array of requests.
 };
 
-/// Keeps `pending` until `request` completes.
-void track(MPI_Request request, std::unique_ptr<Pending> pending) noexcept;
+/// Keeps `pending` until `request` completes. `comm` is zero if it is not known.
+void track(MPI_Request request, MPI_Comm comm, std::unique_ptr<Pending> pending) noexcept;
 
 /// Asks the host. Requests that were complete from the start may all share one handle.
 bool is_complete(MPI_Request request) noexcept;
@@ -113,6 +114,9 @@ inline void deliver_freed_receives() noexcept {
     poll_freed_receives();
   }
 }
+
+/// Before MPI_Comm_disconnect, which on MPICH waits until no request on `comm` is left.
+void finish_freed_requests_on(MPI_Comm comm) noexcept;
 
 /// Before MPI_Finalize.
 void finish_freed_requests() noexcept;

@@ -270,5 +270,47 @@ TEST(Completion, AFreedReceiveArrivesBeforeTheNextMessage) {
   EXPECT_TRUE(items.holds(1));
 }
 
+// MPICH would wait for ever for a request that weft still holds.
+TEST(Completion, DisconnectAfterAFreedSend) {
+  MPI_Comm comm = MPI_COMM_NULL;
+  MPI_Comm_dup(MPI_COMM_SELF, &comm);
+  Items source(column, 1, 1);
+  Items target(column, 1, 2);
+  MPI_Request request = MPI_REQUEST_NULL;
+  MPI_Issend(source.data(), 1, source.type, 0, 0, comm, &request);
+  EXPECT_STAGED(source.data());
+  MPI_Request_free(&request);
+  MPI_Recv(target.data(), 1, target.type, 0, 0, comm, MPI_STATUS_IGNORE);
+  MPI_Comm_disconnect(&comm);
+  EXPECT_TRUE(target.holds(1));
+}
+
+TEST(Completion, DisconnectWaitsForTheFreedReceivesOfItsCommunicatorOnly) {
+  MPI_Comm comm = MPI_COMM_NULL;
+  MPI_Comm_dup(world, &comm);
+  Items first(column, 1, rank + 1);
+  Items later(column, 1, rank + 1);
+  if (rank == receiver) {
+    for (const auto& [items, on] : {std::pair{&first, comm}, {&later, world}}) {
+      MPI_Request request = MPI_REQUEST_NULL;
+      MPI_Irecv(items->data(), 1, items->type, sender, 0, on, &request);
+      EXPECT_STAGED(items->data());
+      MPI_Request_free(&request);
+    }
+  }
+  PMPI_Barrier(world);  // Unseen by weft, which would look at its freed receives afterwards.
+  if (rank == sender) {
+    MPI_Ssend(first.data(), 1, first.type, receiver, 0, comm);
+  }
+  MPI_Comm_disconnect(&comm);
+  EXPECT_TRUE(first.holds(1) || !preloaded());  // A host need not wait.
+  MPI_Barrier(world);
+  if (rank == sender) {
+    MPI_Ssend(later.data(), 1, later.type, receiver, 0, world);
+  }
+  MPI_Barrier(world);
+  EXPECT_TRUE(first.holds(1) && later.holds(1));
+}
+
 }  // namespace
 }  // namespace weft::test
