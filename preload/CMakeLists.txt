@@ -37,6 +37,7 @@ foreach(host IN LISTS MpiHosts)
     reductions.cpp
     requests.cpp
     runtime.cpp
+    traffic.cpp
     type_cache.cpp
   )
   # The archive alone, without the shared runtimes that the target would bring.

@@ -21,8 +21,8 @@ struct Block {
 };
 
 /// The send or the receive buffer of a collective. Its blocks share one base address, so they are
-/// staged all together or not at all. Each method takes the arguments that describe the buffer
-/// and, if weft takes it, puts the host's in their place.
+/// staged all together or not at all. Each `take` gets the arguments that describe the buffer
+/// and, if weft stages it, puts the host's in their place.
 class Side {
  public:
   /// For one call. `use` is send, receive or relay; `veto` sends the buffer to the host.
@@ -34,7 +34,7 @@ class Side {
 
   /// `count` items for each peer, one after the other.
   template <typename Void>
-  void uniform(Void*& buffer, Count count, MPI_Datatype& datatype, const Peers& peers) noexcept {
+  void take(Void*& buffer, Count count, MPI_Datatype& datatype, const Peers& peers) noexcept {
     if (stage_uniform(buffer, count, datatype, peers)) {
       buffer = staging_.data();
     }
@@ -42,8 +42,8 @@ class Side {
 
   /// A count for each peer, and a displacement in extents.
   template <typename Void, typename Size, typename Place>
-  void varying(Void*& buffer, const Size* counts, const Place*& displacements,
-               MPI_Datatype& datatype, const Peers& peers) noexcept {
+  void take(Void*& buffer, const Size* counts, const Place*& displacements, MPI_Datatype& datatype,
+            const Peers& peers) noexcept {
     if (counts == nullptr || displacements == nullptr || !reserve(peers)) {
       return;
     }
@@ -68,8 +68,8 @@ class Side {
 
   /// A count, a displacement in bytes and a type for each peer.
   template <typename Void, typename Size, typename Place>
-  void general(Void*& buffer, const Size*& counts, const Place*& displacements,
-               const MPI_Datatype*& datatypes, const Peers& peers) noexcept {
+  void take(Void*& buffer, const Size*& counts, const Place*& displacements,
+            const MPI_Datatype*& datatypes, const Peers& peers) noexcept {
     if (counts == nullptr || displacements == nullptr || datatypes == nullptr || !reserve(peers)) {
       return;
     }
