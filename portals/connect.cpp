@@ -45,8 +45,7 @@ std::vector<T> on_all_ranks(const Group& group, std::string& obstacle, Stage sta
 Decision Connection::decide(const Type& type, Count count, Op op) const {
   const Decision decision =
       portals::decide(type, count, op, endpoint ? endpoint->limits() : Limits{});
-  const bool elements_fit = decision.offload() || decision.verdict >= Verdict::too_large;
-  return !endpoint && elements_fit ? Decision{Verdict::no_card} : decision;
+  return !endpoint && suits_a_card(decision.verdict) ? Decision{Verdict::no_card} : decision;
 }
 
 Connection connect(const Group& group, const Settings& settings,

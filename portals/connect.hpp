@@ -17,6 +17,11 @@ struct Group {
   std::function<void()> idle;
 };
 
+/// Whether a card with room enough would take these elements and this op.
+constexpr bool suits_a_card(Verdict verdict) {
+  return verdict == Verdict::offload || verdict >= Verdict::too_large;
+}
+
 struct Connection {
   std::unique_ptr<Endpoint> endpoint;  ///< Null on all ranks or on none.
   std::string obstacle;                ///< Why it is null.

@@ -14,19 +14,34 @@ namespace {
 /// MPI's counts are ints.
 constexpr Count most_elements_a_call = Count{1} << 30;
 
-Predefined element_of(const Type& type) {
-  if (const std::optional<Predefined> single = single_predefined(type)) {
+/// The predefined type as which MPI reduces the call's data.
+Predefined element_of(const Call& call, Op op) {
+  if (const std::optional<Predefined> single = single_predefined(call.type)) {
     return *single;
   }
-  const std::vector<ElementCount> counts = type.element_counts();
-  const auto has_data = [](const ElementCount& each) { return info(each.type).size > 0; };
-  const Predefined first = std::ranges::find_if(counts, has_data)->type;
-  if (!single_primitive(type)) {
+  const Predefined first = call.type.element_counts().front().type;
+  // What works on a card must also work without one, and in a larger message.
+  const bool alike = suits_a_card(call.decision.verdict) || single_primitive(call.type);
+  if (!alike || !allows(first, op)) {
     throw Error(ErrorCode::unsupported_op,
-                "type holds " + std::string(info(first).name) +
-                    " and elements of another primitive, which neither Portals nor MPI can reduce");
+                "type mixes primitives or pair types, which neither Portals nor MPI can reduce");
   }
   return first;
+}
+
+/// A Fortran type's size in the host depends on its compiler flags.
+MPI_Datatype host_datatype(Predefined element) {
+  MPI_Datatype datatype = mpi_predefined(element);
+  int size = 0;
+  if (datatype != MPI_DATATYPE_NULL) {
+    check_mpi(MPI_Type_size(datatype, &size), "MPI_Type_size");
+  }
+  const PredefinedInfo& row = info(element);
+  if (size != row.size) {
+    throw Error(ErrorCode::unsupported_op, "this MPI has no datatype " + std::string(row.name) +
+                                               " of " + std::to_string(row.size) + " bytes");
+  }
+  return datatype;
 }
 
 bool is_pair(Predefined element) { return info(element).kind == TypeClass::pair; }
@@ -36,13 +51,9 @@ bool is_pair(Predefined element) { return info(element).kind == TypeClass::pair;
 Fallback::Fallback(MPI_Comm communicator, Call call, Op op, bool gets_result)
     : call_(std::move(call)),
       gets_result_(gets_result),
-      element_(element_of(call_.type)),
+      element_(element_of(call_, op)),
       elements_(packed_size(call_.type, call_.count) / info(element_).size) {
-  MPI_Datatype datatype = mpi_predefined(element_);
-  if (datatype == MPI_DATATYPE_NULL) {
-    throw Error(ErrorCode::unsupported_op,
-                "this MPI has no datatype " + std::string(info(element_).name));
-  }
+  MPI_Datatype datatype = host_datatype(element_);
   const Count extent = Type(element_).extent();
   const auto* source = static_cast<const std::byte*>(call_.source.data()) + call_.source.base();
   auto* target = static_cast<std::byte*>(call_.target.data()) + call_.target.base();

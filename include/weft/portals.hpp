@@ -19,7 +19,7 @@ struct Session;
 struct Pending;
 }  // namespace detail
 
-/// A reduction in progress, which owns its buffers until it is done. Destroying one waits for it.
+/// A reduction in progress. Leave its buffers alone until it is done. Destroying one waits for it.
 class WEFT_API Request {
  public:
   Request() noexcept;

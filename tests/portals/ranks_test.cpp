@@ -233,6 +233,16 @@ TEST(Either, PairsGoToMpi) {
   EXPECT_EQ(data[2].value, 1 - ranks);
 }
 
+TEST(Either, WhatACardTakesAlsoWorksInMpi) {
+  Reducer reducer(MPI_COMM_WORLD, {.max_bytes = 4, .timeout = 30s});
+  const Type flags = structure({1, 1}, {0, 1}, {Predefined::c_bool, Predefined::uint8_t});
+  for (const Count count : {2, 3}) {
+    std::vector<std::uint8_t> data{rank == 1, 0, 0, static_cast<std::uint8_t>(2 * rank), 0, 0};
+    reducer.allreduce(flags, count, data, data, Op::lor);
+    EXPECT_EQ(data, (std::vector<std::uint8_t>{1, 0, 0, 1, 0, 0}));
+  }
+}
+
 TEST(Either, BadCallsThrowAndChangeNothing) {
   EXPECT_EQ(error_of([] { Reducer(MPI_COMM_WORLD, {.max_bytes = 0}); }),
             ErrorCode::invalid_argument);
@@ -250,6 +260,9 @@ TEST(Either, BadCallsThrowAndChangeNothing) {
   EXPECT_EQ(all(ints, 4, data, Op::replace), ErrorCode::unsupported_op);
   EXPECT_EQ(all(Predefined::float_, 4, data, Op::band), ErrorCode::unsupported_op);
   EXPECT_EQ(all(structure({1, 1}, {0, 4}, {ints, Predefined::float_}), 1, data, Op::sum),
+            ErrorCode::unsupported_op);
+  EXPECT_EQ(all(structure({1, 1}, {0, 8}, {Predefined::two_int, Predefined::two_integer}), 1, data,
+                Op::minloc),
             ErrorCode::unsupported_op);
   EXPECT_EQ(all(Type(), 1, data, Op::sum), ErrorCode::unusable_type);
   EXPECT_EQ(error_of([&] { reducer.reduce(ints, 4, data, data, Op::sum, ranks); }),
