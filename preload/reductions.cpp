@@ -7,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include "decode.hpp"
 #include "devices.hpp"
 #include "entry.hpp"
 #include "mpi_group.hpp"
@@ -41,10 +42,8 @@ std::optional<Predefined> element_of(MPI_Datatype datatype) {
   static const Known& known = *new Known([] {
     Known found;
     for (const PredefinedInfo& row : predefined_table()) {
-      MPI_Datatype handle = portals::datatype(row.id) ? mpi_predefined(row.id) : MPI_DATATYPE_NULL;
-      int size = 0;
-      if (handle != MPI_DATATYPE_NULL && WEFT_HOST(Type_size)(handle, &size) == MPI_SUCCESS &&
-          size == row.size) {
+      if (MPI_Datatype handle = mpi_predefined(row.id);
+          portals::datatype(row.id) && is_handle(handle)) {
         found.emplace_back(handle, row.id);
       }
     }
@@ -54,7 +53,12 @@ std::optional<Predefined> element_of(MPI_Datatype datatype) {
   if (entry == known.end()) {
     return std::nullopt;
   }
+  // Asked only now: mpi.h may name types that this host lacks, and asking about one is an error.
   const PredefinedInfo& row = info(entry->second);
+  int size = 0;
+  if (WEFT_HOST(Type_size)(datatype, &size) != MPI_SUCCESS || size != row.size) {
+    return std::nullopt;
+  }
   const bool logical = row.kind == TypeClass::logical && row.language == Language::fortran;
   return logical && !fortran_true_is_one() ? std::nullopt : std::optional(row.id);
 }
