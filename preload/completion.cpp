@@ -14,21 +14,25 @@ namespace {
 /// The program's statuses, or weft's own if it ignores them: they hold the bytes received.
 class Statuses {
  public:
-  Statuses(MPI_Status* given, bool ignored, int count) noexcept : data_(given) {
+  Statuses(MPI_Status* given, int count) noexcept : data_(given) {
+    const bool ignored = given == MPI_STATUSES_IGNORE;
     if (ignored && count <= static_cast<int>(few_.size())) {
       data_ = few_.data();
     } else if (ignored) {
       many_.reset(new (std::nothrow) MPI_Status[count]);
-      data_ = many_.get();  // Null if memory is out, which is an error to the host.
+      data_ = many_.get();
+      out_of_memory_ = data_ == nullptr;
     }
   }
 
   [[nodiscard]] MPI_Status* data() const noexcept { return data_; }
+  [[nodiscard]] bool out_of_memory() const noexcept { return out_of_memory_; }
 
  private:
   std::array<MPI_Status, 32> few_;
   std::unique_ptr<MPI_Status[]> many_;
   MPI_Status* data_;
+  bool out_of_memory_ = false;
 };
 
 bool is_error_in_status(int error) noexcept {
@@ -72,8 +76,8 @@ int complete_all(auto next, int count, MPI_Request* requests, MPI_Status* given,
   if (!claim.receives()) {
     return next(count, requests, flag..., given);
   }
-  const Statuses statuses(given, given == MPI_STATUSES_IGNORE, count);
-  if (statuses.data() == nullptr && given == MPI_STATUSES_IGNORE) {
+  const Statuses statuses(given, count);
+  if (statuses.out_of_memory()) {
     return MPI_ERR_NO_MEM;
   }
   const int error = next(count, requests, flag..., statuses.data());
@@ -101,8 +105,8 @@ int complete_some(auto next, int count, MPI_Request* requests, int* done, int* i
   if (!claim.receives()) {
     return next(count, requests, done, indices, given);
   }
-  const Statuses statuses(given, given == MPI_STATUSES_IGNORE, count);
-  if (statuses.data() == nullptr && given == MPI_STATUSES_IGNORE) {
+  const Statuses statuses(given, count);
+  if (statuses.out_of_memory()) {
     return MPI_ERR_NO_MEM;
   }
   const int error = next(count, requests, done, indices, statuses.data());

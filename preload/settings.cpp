@@ -45,18 +45,7 @@ void read_number(const char* name, Count low, Count high, T& value) {
   }
 }
 
-void read_offload_settings(portals::Settings& offload) {
-  constexpr Count most = Count{1} << 30U;
-  read_number("WEFT_PORTALS_MAX_BYTES", 1, most, offload.max_bytes);
-  read_number("WEFT_PORTALS_MAX_PUT_SIZE", 0, most, offload.max_put_size);
-  read_number("WEFT_PORTALS_MAX_IN_FLIGHT", 1, most, offload.max_in_flight);
-  read_number("WEFT_PORTALS_TIMEOUT_MS", 0, most, offload.timeout);
-  offload.reproducible = read_flag("WEFT_PORTALS_REPRODUCIBLE", offload.reproducible);
-}
-
-}  // namespace
-
-bool read_flag(const char* name, bool otherwise) {
+bool read_flag(const char* name, bool otherwise = false) {
   const std::string word = read_word(name);
   if (word == "1" || word == "yes" || word == "true" || word == "on") {
     return true;
@@ -70,6 +59,17 @@ bool read_flag(const char* name, bool otherwise) {
   return otherwise;
 }
 
+void read_offload_settings(portals::Settings& offload) {
+  constexpr Count most = Count{1} << 30U;
+  read_number("WEFT_PORTALS_MAX_BYTES", 1, most, offload.max_bytes);
+  read_number("WEFT_PORTALS_MAX_PUT_SIZE", 0, most, offload.max_put_size);
+  read_number("WEFT_PORTALS_MAX_IN_FLIGHT", 1, most, offload.max_in_flight);
+  read_number("WEFT_PORTALS_TIMEOUT_MS", 0, most, offload.timeout);
+  offload.reproducible = read_flag("WEFT_PORTALS_REPRODUCIBLE", offload.reproducible);
+}
+
+}  // namespace
+
 void read_settings() {
   if (const char* profile = std::getenv("WEFT_PROFILE"); profile != nullptr && *profile != '\0') {
     // The program may change its directory before it ends.
@@ -78,7 +78,6 @@ void read_settings() {
   }
   settings.check = read_flag("WEFT_CHECK");
   settings.portals = read_flag("WEFT_PORTALS");
-  settings.all_ranks = read_flag("WEFT_ALL_RANKS") || settings.portals;
   read_offload_settings(settings.offload);
 
   const std::string policy = read_word("WEFT_POLICY");
@@ -87,15 +86,9 @@ void read_settings() {
     ignore("WEFT_POLICY", "always or auto");
   }
 
-  if (const std::string limit = read_word("WEFT_STAGING_MIB"); !limit.empty()) {
-    std::uint32_t mebibytes = 0;
-    const auto [end, error] = std::from_chars(limit.data(), limit.data() + limit.size(), mebibytes);
-    if (error == std::errc() && *end == '\0') {
-      settings.staging_limit = std::size_t{mebibytes} << 20U;
-    } else {
-      ignore("WEFT_STAGING_MIB", "a whole number of MiB");
-    }
-  }
+  std::size_t mebibytes = settings.staging_limit >> 20U;
+  read_number("WEFT_STAGING_MIB", 0, UINT32_MAX, mebibytes);
+  settings.staging_limit = mebibytes << 20U;
 }
 
 void say(std::string_view text) noexcept {

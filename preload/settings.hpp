@@ -12,10 +12,9 @@ struct Settings {
   const char* profile = nullptr;  ///< WEFT_PROFILE: a folder for JSON, or "-" for text.
   bool always = false;            ///< WEFT_POLICY=always, which WEFT_CHECK implies.
   bool check = false;             ///< WEFT_CHECK
-  bool all_ranks = false;         ///< WEFT_ALL_RANKS
   std::size_t staging_limit = std::size_t{256} << 20U;  ///< WEFT_STAGING_MIB, in bytes.
-  bool portals = false;  ///< WEFT_PORTALS, which implies WEFT_ALL_RANKS.
-  portals::Settings offload{.concurrent_calls = 1};  ///< WEFT_PORTALS_*
+  bool portals = false;                                 ///< WEFT_PORTALS
+  portals::Settings offload{.concurrent_calls = 1};     ///< WEFT_PORTALS_*
 };
 
 /// Set once, before weft handles its first call.
@@ -23,9 +22,6 @@ extern constinit Settings settings;
 
 /// A value that makes no sense is reported and ignored.
 void read_settings();
-
-/// Whether the variable says 1, yes, true or on.
-bool read_flag(const char* name, bool otherwise = false);
 
 /// Writes "weft: TEXT" to standard error in one piece, so that ranks do not interleave.
 void say(std::string_view text) noexcept;
