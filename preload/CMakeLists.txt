@@ -8,6 +8,7 @@ endif()
 add_library(weft_preload_common OBJECT
   devices.cpp
   profile.cpp
+  report.cpp
   settings.cpp
   staging.cpp
   symbols.cpp

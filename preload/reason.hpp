@@ -4,7 +4,7 @@
 
 namespace weft::preload {
 
-/// Why a call with a non-contiguous type goes to the host. The profile has the wording.
+/// Why a call with a non-contiguous type goes to the host. report.cpp has the wording.
 enum class Reason : std::uint8_t {
   none,
   first_use,

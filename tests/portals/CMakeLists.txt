@@ -1,7 +1,7 @@
 add_library(weft_portals_arithmetic STATIC arithmetic.cpp)
 target_include_directories(weft_portals_arithmetic PUBLIC ${PROJECT_SOURCE_DIR}/include)
 
-add_executable(portals_test mapping_test.cpp model.cpp schedule_test.cpp)
+add_executable(portals_test connect_test.cpp mapping_test.cpp model.cpp schedule_test.cpp)
 target_link_libraries(portals_test PRIVATE
   weft_portals_core weft_portals_arithmetic weft_test_main weft_static)
 add_test(NAME portals.model COMMAND portals_test)

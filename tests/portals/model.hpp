@@ -16,6 +16,8 @@ using detail::Card;
 using detail::Resources;
 using detail::Step;
 
+inline constexpr Resources roomy{512, 1 << 20, 1024, 1024};
+
 enum class Fault : std::uint8_t {
   none,
   failed,     ///< Garbage arrives, and both sides count a failure.
