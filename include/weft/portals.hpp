@@ -42,7 +42,8 @@ class WEFT_API Request {
 ///
 /// As in MPI, all ranks make the same calls in the same order, with matching signatures. To reduce
 /// in place, pass the same buffer twice, or MPI_IN_PLACE as the source. `target` is used only at
-/// the root. A type may be derived, if its elements are of one primitive or one pair type.
+/// the root. A type may be derived, if its elements are of one primitive, one Portals datatype
+/// or one pair type.
 class WEFT_API Reducer {
  public:
   /// Collective, as is destruction. Where Portals does not work, it still does, through MPI.
