@@ -8,6 +8,7 @@ endif()
 add_library(weft_preload_common OBJECT
   devices.cpp
   profile.cpp
+  report.cpp
   settings.cpp
   staging.cpp
   symbols.cpp
@@ -37,6 +38,7 @@ foreach(host IN LISTS MpiHosts)
     reductions.cpp
     requests.cpp
     runtime.cpp
+    traffic.cpp
     type_cache.cpp
   )
   # The archive alone, without the shared runtimes that the target would bring.

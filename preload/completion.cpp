@@ -14,21 +14,25 @@ namespace {
 /// The program's statuses, or weft's own if it ignores them: they hold the bytes received.
 class Statuses {
  public:
-  Statuses(MPI_Status* given, bool ignored, int count) noexcept : data_(given) {
+  Statuses(MPI_Status* given, int count) noexcept : data_(given) {
+    const bool ignored = given == MPI_STATUSES_IGNORE;
     if (ignored && count <= static_cast<int>(few_.size())) {
       data_ = few_.data();
     } else if (ignored) {
       many_.reset(new (std::nothrow) MPI_Status[count]);
-      data_ = many_.get();  // Null if memory is out, which is an error to the host.
+      data_ = many_.get();
+      out_of_memory_ = data_ == nullptr;
     }
   }
 
   [[nodiscard]] MPI_Status* data() const noexcept { return data_; }
+  [[nodiscard]] bool out_of_memory() const noexcept { return out_of_memory_; }
 
  private:
   std::array<MPI_Status, 32> few_;
   std::unique_ptr<MPI_Status[]> many_;
   MPI_Status* data_;
+  bool out_of_memory_ = false;
 };
 
 bool is_error_in_status(int error) noexcept {
@@ -72,8 +76,8 @@ int complete_all(auto next, int count, MPI_Request* requests, MPI_Status* given,
   if (!claim.receives()) {
     return next(count, requests, flag..., given);
   }
-  const Statuses statuses(given, given == MPI_STATUSES_IGNORE, count);
-  if (statuses.data() == nullptr && given == MPI_STATUSES_IGNORE) {
+  const Statuses statuses(given, count);
+  if (statuses.out_of_memory()) {
     return MPI_ERR_NO_MEM;
   }
   const int error = next(count, requests, flag..., statuses.data());
@@ -101,8 +105,8 @@ int complete_some(auto next, int count, MPI_Request* requests, int* done, int* i
   if (!claim.receives()) {
     return next(count, requests, done, indices, given);
   }
-  const Statuses statuses(given, given == MPI_STATUSES_IGNORE, count);
-  if (statuses.data() == nullptr && given == MPI_STATUSES_IGNORE) {
+  const Statuses statuses(given, count);
+  if (statuses.out_of_memory()) {
     return MPI_ERR_NO_MEM;
   }
   const int error = next(count, requests, done, indices, statuses.data());
@@ -156,6 +160,13 @@ int request_free(auto next, MPI_Request* request) {
   return MPI_SUCCESS;
 }
 
+int disconnect(auto next, MPI_Comm* comm) {
+  if (comm != nullptr) {
+    finish_freed_requests_on(*comm);
+  }
+  return next(comm);
+}
+
 int forward(auto next, auto... arguments) { return next(arguments...); }
 
 }  // namespace
@@ -178,6 +189,7 @@ WEFT_COMPLETION(Request_get_status_any, MPI_Testany, 5, test_any)
 WEFT_COMPLETION(Request_get_status_all, MPI_Testall, 4, test_all)
 WEFT_COMPLETION(Request_get_status_some, MPI_Testsome, 5, complete_some)
 WEFT_COMPLETION(Request_free, MPI_Request_free, 1, request_free)
+WEFT_COMPLETION(Comm_disconnect, MPI_Comm_disconnect, 1, disconnect)
 
 // Only so that freed receives are delivered afterwards, as they are after every entry point.
 WEFT_ENTRY(MPI_Barrier, 1, forward)

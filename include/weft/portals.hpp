@@ -19,7 +19,7 @@ struct Session;
 struct Pending;
 }  // namespace detail
 
-/// A reduction in progress, which owns its buffers until it is done. Destroying one waits for it.
+/// A reduction in progress. Leave its buffers alone until it is done. Destroying one waits for it.
 class WEFT_API Request {
  public:
   Request() noexcept;
@@ -42,7 +42,8 @@ class WEFT_API Request {
 ///
 /// As in MPI, all ranks make the same calls in the same order, with matching signatures. To reduce
 /// in place, pass the same buffer twice, or MPI_IN_PLACE as the source. `target` is used only at
-/// the root. A type may be derived, if its elements are of one primitive or one pair type.
+/// the root. A type may be derived, if its elements are of one primitive, one Portals datatype
+/// or one pair type.
 class WEFT_API Reducer {
  public:
   /// Collective, as is destruction. Where Portals does not work, it still does, through MPI.
