@@ -31,7 +31,7 @@ Converter::Converter(const TypeNode& node, Count count, const Representation& re
     return;
   }
   root_ = signature.root();
-  const __int128_t size = recoder_.wide_size(root_->tally) * count * signature.repeats();
+  const Wide size = recoder_.wide_size(root_->tally) * count * signature.repeats();
   if (size > std::numeric_limits<Count>::max()) {
     fail(ErrorCode::overflow, "count is {}, and the converted size overflows 64 bits", count);
   }

@@ -137,9 +137,7 @@ using namespace detail;
 Count packed_size(const Type& type, Count count,
                   const std::optional<Representation>& representation) {
   const TypeNode& node = usable_node(type);
-  if (count < 0) {
-    fail(ErrorCode::invalid_argument, "count is {}, but must not be negative", count);
-  }
+  check_not_negative("count", count);
   return representation ? converted_size(node, count, *representation)
                         : checked_multiply(count, node.size, "count times the type's size");
 }

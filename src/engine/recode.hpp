@@ -18,10 +18,10 @@ class Recoder {
   [[nodiscard]] Count operator()(const Tally& tally) const noexcept {
     return static_cast<Count>(wide_size(tally));
   }
-  [[nodiscard]] __int128_t wide_size(const Tally& tally) const noexcept {
-    return __int128_t{tally.bytes} + __int128_t{tally.longs} * growth_.longs +
-           __int128_t{tally.bools} * growth_.bools + __int128_t{tally.wchars} * growth_.wchars +
-           __int128_t{tally.long_doubles} * growth_.long_doubles;
+  [[nodiscard]] Wide wide_size(const Tally& tally) const noexcept {
+    return Wide{tally.bytes} + Wide{tally.longs} * growth_.longs +
+           Wide{tally.bools} * growth_.bools + Wide{tally.wchars} * growth_.wchars +
+           Wide{tally.long_doubles} * growth_.long_doubles;
   }
 
   [[nodiscard]] bool swaps() const noexcept { return to_.byte_order != std::endian::native; }

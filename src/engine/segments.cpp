@@ -4,7 +4,7 @@
 
 #include "engine/items.hpp"
 #include "engine/plan.hpp"
-#include "type/fail.hpp"
+#include "type/checked.hpp"
 
 namespace weft {
 
@@ -32,9 +32,7 @@ SegmentBatch segments(const Type& type, Count count, ConstBuffer memory, Count p
     fail(ErrorCode::invalid_argument, "position is {}, but there are {} packed bytes", position,
          items.size());
   }
-  if (byte_budget < 0) {
-    fail(ErrorCode::invalid_argument, "byte_budget is {}, but must not be negative", byte_budget);
-  }
+  check_not_negative("byte_budget", byte_budget);
   const ByteRange range{position, position + std::min(byte_budget, items.size() - position)};
   SegmentBatch batch;
   if (range.size() == 0) {

@@ -4,13 +4,11 @@
 #include <cstdint>
 #include <vector>
 
+#include "type/checked.hpp"
 #include "type/integer_list.hpp"
 #include "weft/count.hpp"
 
 namespace weft::detail {
-
-/// For comparing and combining displacements whose intermediate values may pass 64 bits.
-__extension__ using Wide = __int128;
 
 using NodeId = std::uint32_t;
 

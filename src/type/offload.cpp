@@ -4,12 +4,13 @@
 #include <array>
 #include <limits>
 
-#include "type/fail.hpp"
+#include "type/checked.hpp"
 #include "weft/signature.hpp"
 
 namespace weft::portals {
 namespace {
 
+using weft::detail::check_not_negative;
 using weft::detail::fail;
 
 struct DatatypeInfo {
@@ -63,16 +64,12 @@ void check_arguments(Count count, Op op, const Limits& limits) {
   if (op > Op::no_op) {
     fail(ErrorCode::invalid_argument, "op is {}, which is no Op", static_cast<int>(op));
   }
-  for (const auto& [what, value] : {std::pair{"count", count},
-                                    {"max_atomic_size", limits.max_atomic_size},
-                                    {"max_put_size", limits.max_put_size},
-                                    {"max_triggered_ops", limits.max_triggered_ops},
-                                    {"max_counters", limits.max_counters},
-                                    {"max_bytes", limits.max_bytes}}) {
-    if (value < 0) {
-      fail(ErrorCode::invalid_argument, "{} is {}, and must not be negative", what, value);
-    }
-  }
+  check_not_negative("count", count);
+  check_not_negative("max_atomic_size", limits.max_atomic_size);
+  check_not_negative("max_put_size", limits.max_put_size);
+  check_not_negative("max_triggered_ops", limits.max_triggered_ops);
+  check_not_negative("max_counters", limits.max_counters);
+  check_not_negative("max_bytes", limits.max_bytes);
 }
 
 /// The part of the decision that the elements and the op settle.

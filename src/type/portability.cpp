@@ -31,8 +31,7 @@ constexpr std::array<std::string_view, 8> disagreements = {
     "the bounds of a resized, subarray or darray member alone set those of a struct, but MPICH "
     "also counts the other members and pads the result",
     "every constructor rounds the extent up to the alignment, but MPICH does so only for a struct "
-    "of "
-    "mixed elements",
+    "of mixed elements",
     "the padding at the end of an inner type is not an entry, but Open MPI and MPICH count it",
     "the order of the members or blocks has no effect on the bounds, but Open MPI pads after each "
     "one",
@@ -41,8 +40,6 @@ constexpr std::array<std::string_view, 8> disagreements = {
     "a stride of -1 byte runs backwards, but Open MPI runs it forwards",
     "lb and ub were removed in MPI 3.0, and Open MPI no longer has them",
 };
-
-using Wide = __int128_t;
 
 const TypeNode& node_of(const Type& type) { return *TypeAccess::node(type); }
 

@@ -14,9 +14,7 @@ namespace {
 struct Message {
   Message(const Type& type, Count count, const char* argument)
       : signature(signature_of(usable_node(type))) {
-    if (count < 0) {
-      fail(ErrorCode::invalid_argument, "{} is {}, but must not be negative", argument, count);
-    }
+    check_not_negative(argument, count);
     checked_multiply(count, type.size(), "the size of the message");
     elements = count * type.elements();
     repeats = count * signature.repeats();

@@ -7,18 +7,12 @@
 namespace weft {
 namespace {
 
+using detail::check_not_negative;
 using detail::Signature;
 using detail::Symbol;
 
 const Signature& signature_of(const Type& type) {
   return detail::signature_of(detail::usable_node(type));
-}
-
-void check_not_negative(const char* argument, Count value) {
-  if (value < 0) {
-    detail::fail(ErrorCode::invalid_argument, "{} is {}, but must not be negative", argument,
-                 value);
-  }
 }
 
 // The sum of element[i] * base^(length - 1 - i), modulo a prime: it depends on the sequence alone,

@@ -117,9 +117,7 @@ Count Type::elements() const { return usable_node(*this).elements; }
 
 ByteRange Type::span(Count count) const {
   const detail::TypeNode& node = usable_node(*this);
-  if (count < 0) {
-    detail::fail(ErrorCode::invalid_argument, "count is {}, but must not be negative", count);
-  }
+  detail::check_not_negative("count", count);
   if (count == 0 || node.size == 0) {
     return {};
   }
