@@ -253,7 +253,7 @@ Count converted_size(const TypeNode& node, Count count, const Representation& re
   return Converter(node, count, representation).size();
 }
 
-Count pack_converted(const Items& items, Buffer packed, const Options& options) {
+Count pack_converted(const Items& items, const ConstBuffer& packed, const Options& options) {
   Converter converter(items.node(), items.count(), *options.representation);
   const ByteRange range = options.range.value_or(ByteRange{0, converter.size()});
   check_range(range, converter.size());
@@ -263,7 +263,7 @@ Count pack_converted(const Items& items, Buffer packed, const Options& options) 
   return range.size();
 }
 
-Count unpack_converted(const Items& items, ConstBuffer packed, Reduction reduction,
+Count unpack_converted(const Items& items, const ConstBuffer& packed, Reduction reduction,
                        const Options& options) {
   const Reducer reducer(items.node(), reduction);
   Converter converter(items.node(), items.count(), *options.representation);

@@ -32,10 +32,8 @@ struct Side {
 
   /// The addresses between which the data lie. There must be some.
   [[nodiscard]] std::pair<std::uintptr_t, std::uintptr_t> hull() const noexcept {
-    const TypeNode& node = items.node();
-    const Count last_item = (items.count() - 1) * node.extent;
-    return {items.origin() + node.true_lb + std::min<Count>(last_item, 0),
-            items.origin() + node.true_ub + std::max<Count>(last_item, 0)};
+    const auto [first, end] = data_span(items.node(), items.count());
+    return {items.origin() + first, items.origin() + end};
   }
 
   const Type& type;

@@ -39,8 +39,7 @@ struct CursorState {
       fail(ErrorCode::invalid_argument, "the fragment is null, but its size is {}",
            fragment.size());
     }
-    const auto start = reinterpret_cast<Address>(fragment.data()) + base;
-    return {{position, position + length}, reinterpret_cast<std::byte*>(start)};
+    return {{position, position + length}, reinterpret_cast<std::byte*>(origin_of(fragment))};
   }
 
   [[nodiscard]] ByteRange value_split_at(Count at) const noexcept {

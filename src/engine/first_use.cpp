@@ -2,31 +2,19 @@
 
 #include <variant>
 
+#include "engine/items.hpp"
 #include "engine/step.hpp"
 #include "engine/tuning.hpp"
 #include "kernels/portable/blocks.hpp"
 
 namespace weft::detail {
-namespace {
-
-bool holds(const ConstBuffer& buffer, Count first, Count end) noexcept {
-  return buffer.data() != nullptr &&
-         (!buffer.checked() || (buffer.base() >= 0 && Wide{buffer.base()} + first >= 0 &&
-                                Wide{buffer.base()} + end <= buffer.size()));
-}
-
-Address origin_of(const ConstBuffer& buffer) noexcept {
-  return reinterpret_cast<Address>(buffer.data()) + buffer.base();
-}
-
-}  // namespace
 
 bool move_without_plan(Direction way, const TypeNode& type, const ConstBuffer& memory,
                        const ConstBuffer& packed) noexcept {
   const auto* vector = std::get_if<Strided>(&type.body);
   if (vector == nullptr || type.size == 0 || vector->count > tuning.unplanned_blocks ||
       !std::holds_alternative<Basic>(TypeAccess::node(vector->type)->body) ||
-      !holds(memory, type.true_lb, type.true_ub) || !holds(packed, 0, type.size) ||
+      !holds(memory, {type.true_lb, type.true_ub}) || !holds(packed, {0, type.size}) ||
       type.used_once.load(std::memory_order_relaxed)) {
     return false;
   }

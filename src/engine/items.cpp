@@ -1,37 +1,39 @@
 #include "engine/items.hpp"
 
-#include <algorithm>
-
 #include "type/fail.hpp"
 
 namespace weft::detail {
+namespace {
 
-void Items::check_memory(const void* data, std::optional<Count> size, Count base,
-                         const char* argument) const {
-  // No object lies in the first page, so data there comes from a null pointer, not from MPI_BOTTOM.
-  constexpr Count lowest_address = 4096;
-  const Count reach = (count_ - 1) * node_->extent;
-  const Count low = node_->true_lb + std::min<Count>(reach, 0);
-  const Count high = node_->true_ub + std::max<Count>(reach, 0);
-  if (!size) {
-    if (low < lowest_address) {
-      fail(ErrorCode::invalid_argument,
-           "{} is null, and the type's displacements, from {}, are not addresses", argument, low);
-    }
-    return;
+[[noreturn, gnu::cold]] void fail_memory(const ConstBuffer& memory, Count count, ByteRange span,
+                                         const char* argument) {
+  if (!memory.checked()) {
+    fail(ErrorCode::invalid_argument,
+         "{} is null, and the type's displacements, from {}, are not addresses", argument,
+         span.first);
   }
-  if (Wide{base} + low < 0) {
+  const Count base = memory.base();
+  if (Wide{base} + span.first < 0) {
     fail(ErrorCode::buffer_too_small,
          "{} starts too late: the data reaches down to displacement {}, but the base is {}",
-         argument, low, base);
+         argument, span.first, base);
   }
-  if (const Wide end = Wide{base} + high; end > *size) {
+  if (const Wide end = Wide{base} + span.end; end > memory.size()) {
     fail(ErrorCode::buffer_too_small, "{} has {} bytes, but {} {} from base {} {} {}", argument,
-         *size, count_, count_ == 1 ? "item" : "items", base, count_ == 1 ? "needs" : "need",
+         memory.size(), count, count == 1 ? "item" : "items", base, count == 1 ? "needs" : "need",
          static_cast<std::uint64_t>(end));
   }
-  if (data == nullptr) {
-    fail(ErrorCode::invalid_argument, "{} is null, but its size is {}", argument, *size);
+  fail(ErrorCode::invalid_argument, "{} is null, but its size is {}", argument, memory.size());
+}
+
+}  // namespace
+
+void Items::check_memory(const ConstBuffer& memory, const char* argument) const {
+  // No object lies in the first page, so data there comes from a null pointer, not from MPI_BOTTOM.
+  constexpr Count lowest_address = 4096;
+  const auto [first, end] = data_span(*node_, count_);
+  if (!holds(memory, {first, end}) && (memory.checked() || first < lowest_address)) {
+    fail_memory(memory, count_, {first, end}, argument);
   }
 }
 

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 
 #include "engine/plan.hpp"
 #include "engine/walk.hpp"
@@ -11,6 +10,18 @@
 #include "weft/count.hpp"
 
 namespace weft::detail {
+
+/// The address of displacement 0.
+inline Address origin_of(const ConstBuffer& buffer) noexcept {
+  return reinterpret_cast<Address>(buffer.data()) + buffer.base();
+}
+
+/// Whether `buffer` is not null and, as far as it knows its size, holds these displacements.
+inline bool holds(const ConstBuffer& buffer, ByteRange span) noexcept {
+  return buffer.data() != nullptr &&
+         (!buffer.checked() || (Wide{buffer.base()} + span.first >= 0 &&
+                                Wide{buffer.base()} + span.end <= buffer.size()));
+}
 
 /// `count` items of a type in memory, checked once and then moved range by range. Everything that
 /// the engine does to data goes through `gather` and `scatter`. The checks are inline
@@ -24,15 +35,14 @@ class Items {
         plan_(find_derived<Plan>(*node_, Slot::plan)),
         entry_(plan_ == nullptr ? nullptr : plan_->find_entry(count)),
         count_(count),
-        origin_(reinterpret_cast<Address>(memory.data()) + memory.base()) {
+        origin_(origin_of(memory)) {
     if (entry_ == nullptr || count < 0 || count > entry_->most_items) [[unlikely]] {
       plan_ = &checked_plan(type, count);
       entry_ = &plan_->entry(count);
     }
     size_ = count * node_->size;
     if (size_ > 0 && (memory.checked() || memory.data() == nullptr)) {
-      check_memory(memory.data(), memory.checked() ? memory.size() : std::optional<Count>(),
-                   memory.base(), argument);
+      check_memory(memory, argument);
     }
   }
 
@@ -53,8 +63,7 @@ class Items {
   }
 
  private:
-  void check_memory(const void* data, std::optional<Count> size, Count base,
-                    const char* argument) const;
+  void check_memory(const ConstBuffer& memory, const char* argument) const;
 
   template <Direction Way>
   void move(ByteRange range, const void* packed) const noexcept {
@@ -91,7 +100,7 @@ inline std::byte* packed_bytes(const ConstBuffer& packed, Count size) {
       (packed.data() == nullptr && size > 0)) {
     fail_packed(packed.size(), packed.base(), size);
   }
-  return reinterpret_cast<std::byte*>(reinterpret_cast<Address>(packed.data()) + packed.base());
+  return reinterpret_cast<std::byte*>(origin_of(packed));
 }
 
 }  // namespace weft::detail

@@ -64,8 +64,7 @@ template <Direction Way>
     return traced(Way, items, options, move_native<Way>(items, packed, options));
   }
   if constexpr (Way == packing) {
-    const Buffer target(packed_bytes(packed, 0), packed.size() - packed.base());
-    return traced(Way, items, options, pack_converted(items, target, options));
+    return traced(Way, items, options, pack_converted(items, packed, options));
   } else {
     return traced(Way, items, options, unpack_converted(items, packed, Op::replace, options));
   }

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -114,6 +116,14 @@ TypeNode::TypeNode(Combiner made_by, Shape&& shape, const Summary& entries, int 
       body(std::forward<Shape>(shape)),
       summary(entries) {
   checked_subtract(true_ub, true_lb, "the true extent");
+}
+
+/// The lowest displacement of the data of `count` items, and the end of the highest. There must be
+/// some data. A Count serves where the span is known to fit, and a Wide everywhere.
+template <typename Integer>
+std::pair<Integer, Integer> data_span(const TypeNode& node, Integer count) noexcept {
+  const Integer reach = (count - 1) * node.extent;
+  return {node.true_lb + std::min<Integer>(reach, 0), node.true_ub + std::max<Integer>(reach, 0)};
 }
 
 struct TypeAccess {

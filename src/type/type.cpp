@@ -1,5 +1,6 @@
 #include "weft/type.hpp"
 
+#include <limits>
 #include <utility>
 
 #include "type/node.hpp"
@@ -121,18 +122,14 @@ ByteRange Type::span(Count count) const {
   if (count == 0 || node.size == 0) {
     return {};
   }
-  Count last = 0;
-  Count length = 0;
-  ByteRange range;
-  if (__builtin_mul_overflow(count - 1, node.extent, &last) ||
-      __builtin_add_overflow(node.true_lb, std::min<Count>(last, 0), &range.first) ||
-      __builtin_add_overflow(node.true_ub, std::max<Count>(last, 0), &range.end) ||
-      __builtin_sub_overflow(range.end, range.first, &length)) {
+  using Limits = std::numeric_limits<Count>;
+  const auto [first, end] = detail::data_span<detail::Wide>(node, count);
+  if (first < Limits::min() || end > Limits::max() || end - first > Limits::max()) {
     detail::fail(ErrorCode::overflow,
                  "count is {}: the span of that many items of extent {} overflows 64 bits", count,
                  node.extent);
   }
-  return range;
+  return {static_cast<Count>(first), static_cast<Count>(end)};
 }
 
 }  // namespace weft
