@@ -21,5 +21,6 @@ target_sources(weft_objects PRIVATE
   segments.cpp
   swapped_items.cpp
   trace.cpp
+  user_call.cpp
   walk.cpp
 )

@@ -161,7 +161,6 @@ void Converter::pack(const Items& items, ByteRange range, std::byte* packed, int
   if (range.size() == 0) {
     return;
   }
-  const Cutter cutter(root_);
   if (root_ == nullptr || (swapped_.items && range.size() >= tuning.swapping_kernels_from)) {
     Cutter(nullptr).share(range, threads, [&](ByteRange share) {
       (swapped_.items ? *swapped_.items : items)
@@ -177,6 +176,7 @@ void Converter::pack(const Items& items, ByteRange range, std::byte* packed, int
   // The gather then hides the wait for the packed buffer's cache lines.
   const bool in_place =
       recoder_.only_reorders(*root_) && root_->scalar_size != 0 && items.single_run() == nullptr;
+  const Cutter cutter(root_);
   cutter.share(pieces.whole, threads, [&](ByteRange share) {
     Tile tile;
     cutter.for_each_tile(share, [&](ByteRange part) {
@@ -200,30 +200,35 @@ void Converter::unpack(const Items& items, ByteRange range, const std::byte* pac
   if (may_fuse && swapped_.items) {
     reducer.unpack(*swapped_.items, range, packed, threads);
   } else if (may_fuse && swapped_.stores != nullptr) {
-    const SwappingStores& stores = *swapped_.stores;
-    const Count unit = stores.packed_stride;
-    const ByteRange middle{(range.first + unit - 1) / unit * unit,
-                           (range.end - SwappingStores::window) / unit * unit};
-    unpack_by_tiles(items, {range.first, middle.first}, packed, reducer, 1);
-    in_parallel(middle, threads, unit, [&](ByteRange part) {
-      const Count row_units = swapped_.row_bytes / unit;
-      Count row = part.first / swapped_.row_bytes;
-      Count column = part.first / unit - row * row_units;
-      const std::byte* next = packed + (part.first - range.first);
-      for (Count left = part.size() / unit; left > 0; ++row, column = 0) {
-        const Count units = std::min(left, row_units - column);
-        stores.kernel(stores, next,
-                      items.origin() + row * swapped_.row_stride + column * stores.memory_stride,
-                      units);
-        next += units * unit;
-        left -= units;
-      }
-    });
-    unpack_by_tiles(items, {middle.end, range.end}, packed + (middle.end - range.first), reducer,
-                    1);
+    unpack_by_stores(items, range, packed, reducer, threads);
   } else {
     unpack_by_tiles(items, range, packed, reducer, threads);
   }
+}
+
+// A store reads a whole window of packed bytes, so tiles take the end as well as a partial unit.
+void Converter::unpack_by_stores(const Items& items, ByteRange range, const std::byte* packed,
+                                 const Reducer& reducer, int threads) const noexcept {
+  const SwappingStores& stores = *swapped_.stores;
+  const Count unit = stores.packed_stride;
+  const ByteRange middle{(range.first + unit - 1) / unit * unit,
+                         (range.end - SwappingStores::window) / unit * unit};
+  unpack_by_tiles(items, {range.first, middle.first}, packed, reducer, 1);
+  in_parallel(middle, threads, unit, [&](ByteRange part) {
+    const Count row_units = swapped_.row_bytes / unit;
+    Count row = part.first / swapped_.row_bytes;
+    Count column = part.first / unit - row * row_units;
+    const std::byte* next = packed + (part.first - range.first);
+    for (Count left = part.size() / unit; left > 0; ++row, column = 0) {
+      const Count units = std::min(left, row_units - column);
+      stores.kernel(stores, next,
+                    items.origin() + row * swapped_.row_stride + column * stores.memory_stride,
+                    units);
+      next += units * unit;
+      left -= units;
+    }
+  });
+  unpack_by_tiles(items, {middle.end, range.end}, packed + (middle.end - range.first), reducer, 1);
 }
 
 void Converter::unpack_by_tiles(const Items& items, ByteRange range, const std::byte* packed,

@@ -42,6 +42,8 @@ class Converter {
   [[nodiscard]] Element element_at(Count position) const noexcept;
   [[nodiscard]] Pieces pieces_of(ByteRange range) const noexcept;
   void check_fit(const Items& items, ByteRange native, int threads) const;
+  void unpack_by_stores(const Items& items, ByteRange range, const std::byte* packed,
+                        const Reducer& reducer, int threads) const noexcept;
   void unpack_by_tiles(const Items& items, ByteRange range, const std::byte* packed,
                        const Reducer& reducer, int threads) const noexcept;
   void pack_part(const Items& items, ByteRange part, std::byte* packed) const noexcept;

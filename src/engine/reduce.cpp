@@ -1,17 +1,15 @@
 #include "engine/reduce.hpp"
 
-#include <cstring>
+#include <algorithm>
+#include <array>
 
 #include "engine/tiles.hpp"
+#include "engine/user_call.hpp"
 #include "type/fail.hpp"
 #include "type/tables.hpp"
 
 namespace weft::detail {
 namespace {
-
-const PredefinedInfo& row_of(const Symbol& symbol) noexcept {
-  return predefined_rows[static_cast<std::size_t>(symbol.type)];
-}
 
 const Loop& loop_for(Primitive primitive, Op op) noexcept {
   return dense_kernels().combine[static_cast<int>(primitive)][static_cast<int>(op)];
@@ -19,7 +17,7 @@ const Loop& loop_for(Primitive primitive, Op op) noexcept {
 
 const Loop& loop_for(const Symbol& symbol, Op op) noexcept {
   if (symbol.is_basic()) {
-    return loop_for(*row_of(symbol).primitive, op);
+    return loop_for(*predefined_rows[static_cast<std::size_t>(symbol.type)].primitive, op);
   }
   const int pair = static_cast<int>(symbol.type) - static_cast<int>(Predefined::float_int);
   return dense_kernels().locate[pair][op == Op::maxloc ? 1 : 0];
@@ -63,74 +61,6 @@ std::uintptr_t start_of(const BasicBuffer<Void>& buffer, Count bytes) noexcept {
   return holds ? reinterpret_cast<std::uintptr_t>(buffer.data()) : 0;
 }
 
-/// Hands values to a user's function as the aligned C array that it expects.
-class UserCall {
- public:
-  UserCall(UserOp user, const Field& field) noexcept
-      : user_(user), field_(field), about_(row_of(*field.symbol)) {
-    if (about_.kind == TypeClass::pair) {
-      first_size_ = field.symbol->terms.front().symbol->tally.bytes;
-      gap_ = about_.index_displacement - first_size_;
-    }
-    extent_ = (about_.size + gap_ + about_.alignment - 1) & -about_.alignment;
-  }
-
-  void operator()(const std::byte* in, std::byte* out) const noexcept {
-    const auto addresses =
-        reinterpret_cast<std::uintptr_t>(in) | reinterpret_cast<std::uintptr_t>(out);
-    if (field_.rows == 1 && extent_ == about_.size && addresses % about_.alignment == 0) {
-      user_.function(in, out, field_.run, about_.id, user_.context);
-      return;
-    }
-    struct alignas(64) {
-      std::array<std::byte, tuning.user_op_bytes> in, out;
-    } staged{};
-    const Count total = field_.run * field_.rows;
-    for (Count first = 0; first < total;) {
-      const Count count = std::min(total - first, tuning.user_op_bytes / extent_);
-      for_each_piece(first, count, [&](Count packed, Count in_array, Count size) {
-        std::memcpy(&staged.in[in_array], in + packed, size);
-        std::memcpy(&staged.out[in_array], out + packed, size);
-      });
-      user_.function(staged.in.data(), staged.out.data(), count, about_.id, user_.context);
-      for_each_piece(first, count, [&](Count packed, Count in_array, Count size) {
-        std::memcpy(out + packed, &staged.out[in_array], size);
-      });
-      first += count;
-    }
-  }
-
- private:
-  // Calls `body` for the bytes of `count` values that are consecutive both packed and in an array.
-  void for_each_piece(Count first, Count count, auto body) const noexcept {
-    Count row = first / field_.run;
-    Count column = first % field_.run;
-    for (Count done = 0; done < count;) {
-      const Count values = extent_ == about_.size ? std::min(count - done, field_.run - column) : 1;
-      const Count packed = row * field_.stride.native + column * about_.size;
-      if (gap_ == 0) {
-        body(packed, done * extent_, values * about_.size);
-      } else {
-        body(packed, done * extent_, first_size_);
-        body(packed + first_size_, done * extent_ + first_size_ + gap_, about_.size - first_size_);
-      }
-      done += values;
-      column += values;
-      if (column == field_.run) {
-        column = 0;
-        ++row;
-      }
-    }
-  }
-
-  UserOp user_;
-  const Field& field_;
-  const PredefinedInfo& about_;
-  Count first_size_ = 0;  // Of a pair's first element.
-  Count gap_ = 0;         // Between a pair's elements in memory.
-  Count extent_ = 0;
-};
-
 struct FieldCombiner {
   Reduction reduction;
   const std::byte* in;
@@ -146,7 +76,7 @@ struct FieldCombiner {
       run_loop(loop_for(*field.symbol, *op), {in + start, size, field.stride.native},
                {out + start, size, field.stride.native}, field.run, field.rows);
     } else {
-      UserCall(reduction.user(), field)(in + start, out + start);
+      call_user_op(reduction.user(), field, in + start, out + start);
     }
     return true;
   }

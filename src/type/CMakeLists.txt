@@ -5,23 +5,24 @@ target_sources(weft_objects PRIVATE
   builder.cpp
   constructors.cpp
   contents.cpp
+  equality.cpp
   fail.cpp
-  lookup.cpp
   integer_list.cpp
+  lookup.cpp
   offload.cpp
   op.cpp
   parse.cpp
   parts.cpp
   portability.cpp
+  predefined.cpp
   print.cpp
   scanner.cpp
   serialize.cpp
-  suggestion.cpp
-  predefined.cpp
   signature.cpp
   signature_match.cpp
   signature_mirror.cpp
   signature_queries.cpp
   signature_recompress.cpp
+  suggestion.cpp
   type.cpp
 )
