@@ -3,8 +3,8 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 add_executable(weft_cli
-  bench.cpp
   abi.cpp
+  bench.cpp
   explain.cpp
   file.cpp
   input.cpp

@@ -10,10 +10,8 @@ namespace weft::cli {
 namespace {
 
 std::vector<Command> all_commands() {
-  std::vector<Command> commands = {explain_command(), pack_command(),  unpack_command(),
-                                   match_command(),   bench_command(), types_command(),
-                                   run_command()};
-  return commands;
+  return {explain_command(), pack_command(),  unpack_command(), match_command(),
+          bench_command(),   types_command(), run_command()};
 }
 
 CLI::Option* declare(CLI::App& app, const Argument& argument, bool* flag) {

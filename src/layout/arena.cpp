@@ -33,12 +33,7 @@ std::uint64_t hash(const Table& table) noexcept {
 bool equal(const Node& left, const Node& right) noexcept {
   return identity(left) == identity(right);
 }
-bool equal(const IntegerList& left, const IntegerList& right) noexcept {
-  return left.visit([&](auto first) {
-    return right.visit([&](auto second) { return std::ranges::equal(first, second); });
-  });
-}
-bool equal(const Table& left, const Table& right) noexcept { return left == right; }
+bool equal(const auto& left, const auto& right) noexcept { return left == right; }
 
 }  // namespace
 
@@ -62,22 +57,18 @@ std::uint32_t Arena::intern(std::vector<T>& all, ByHash Known::* by_hash, T valu
   return id;
 }
 
-Piece Arena::place(Count offset, const Node& node) {
-  if (node.kind == NodeKind::run) {
-    return {offset, node.size};
-  }
+NodeId Arena::add(const Node& node) {
   const NodeId id = intern(layout_.nodes, &Known::nodes, node);
   layout_.nodes[id].id = id;
-  return {offset, layout_.nodes[id].size, id};
+  return id;
+}
+
+Piece Arena::place(Count offset, const Node& node) {
+  return {offset, node.size, node.kind == NodeKind::run ? Piece::no_node : add(node)};
 }
 
 NodeId Arena::node_of(const Piece& piece) {
-  if (!piece.is_run()) {
-    return piece.node;
-  }
-  const NodeId id = intern(layout_.nodes, &Known::nodes, run_node(piece.size));
-  layout_.nodes[id].id = id;
-  return id;
+  return piece.is_run() ? add(run_node(piece.size)) : piece.node;
 }
 
 std::uint32_t Arena::add(IntegerList list) {

@@ -57,6 +57,7 @@ class Arena {
     ByHash tables;
   };
 
+  NodeId add(const Node& node);
   template <typename T>
   std::uint32_t intern(std::vector<T>& all, ByHash Known::* by_hash, T value);
 

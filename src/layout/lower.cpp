@@ -100,14 +100,12 @@ class Lowering {
 
   Piece list(const Listed& listed) {
     const TypeNode& item = node_of(listed.type);
-    const IntegerList& lengths = listed.blocklengths;
-    if (lengths.min() != lengths.max()) {
+    if (!listed.blocklengths.empty()) {
       arena_.share_equal_nodes();
       return uneven_list(listed, piece(item), item.extent);
     }
-    const Count length = lengths.empty() ? listed.blocklength : lengths.min();
     return make_index(arena_, listed.displacements, listed.unit,
-                      make_repeat(arena_, length, item.extent, piece(item)));
+                      make_repeat(arena_, listed.blocklength, item.extent, piece(item)));
   }
 
   Piece uneven_list(const Listed& listed, const Piece& item, Count extent) {

@@ -8,6 +8,7 @@
 #include "engine/long_double.hpp"
 #include "scene.hpp"
 #include "support/errors.hpp"
+#include "support/hex.hpp"
 #include "support/property.hpp"
 #include "weft/pack.hpp"
 
@@ -15,17 +16,6 @@ namespace weft::test {
 namespace {
 
 using enum Predefined;
-
-Stream from_hex(std::string_view text) {
-  Stream bytes;
-  for (std::size_t at = 0; at < text.size(); at += text[at] == ' ' ? 1 : 2) {
-    if (text[at] != ' ') {
-      bytes.push_back(
-          static_cast<std::byte>(std::stoi(std::string(text.substr(at, 2)), nullptr, 16)));
-    }
-  }
-  return bytes;
-}
 
 // Packs `value` to the given bytes, and unpacks those to something that packs to them again.
 template <typename T>

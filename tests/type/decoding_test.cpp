@@ -7,6 +7,7 @@
 
 #include "support/errors.hpp"
 #include "support/generator.hpp"
+#include "support/hex.hpp"
 #include "support/property.hpp"
 #include "weft/notation.hpp"
 #include "weft/serialize.hpp"
@@ -53,14 +54,6 @@ TEST(Names, ChangeNothingElse) {
     EXPECT_EQ(named.element_counts(), type.element_counts());
     EXPECT_EQ(name(deserialize(serialize(named))), "halo face");
   });
-}
-
-std::vector<std::byte> from_hex(std::string_view hex) {
-  std::vector<std::byte> bytes;
-  for (std::size_t at = 0; at < hex.size(); at += 2) {
-    bytes.push_back(static_cast<std::byte>(std::stoi(std::string(hex.substr(at, 2)), nullptr, 16)));
-  }
-  return bytes;
 }
 
 std::string golden(const std::string& file_name) {
