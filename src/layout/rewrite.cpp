@@ -94,55 +94,95 @@ std::optional<Piece> as_joined_periods(Arena& arena, std::vector<Piece>& pieces)
                      make_sequence(arena, std::move(pieces)));
 }
 
-/// How many copies of `child`, `stride` apart, `piece` is; 0 if it is something else.
-Count copies_of(const Arena& arena, const Piece& piece, const Node& child, Count stride) {
-  const Node node = arena.shape(piece);
-  if (piece.is_run()) {
-    return child.kind == NodeKind::run && child.size == piece.size ? 1 : 0;
+/// A repeat that takes in the neighbours that continue it. It gets a node only once it is complete,
+/// or a long list would leave one in the arena for each of its blocks.
+class GrowingRepeat {
+ public:
+  /// Of both pieces, if one continues the other's repeat.
+  static std::optional<GrowingRepeat> of(Arena& arena, const Piece& first, const Piece& second) {
+    for (const Piece& pattern : {first, second}) {
+      if (!pattern.is_run() && arena.layout().nodes[pattern.node].kind == NodeKind::repeat) {
+        GrowingRepeat repeat(arena, arena.layout().nodes[pattern.node], first.offset);
+        if (repeat.append(first) && repeat.append(second)) {
+          return repeat;
+        }
+      }
+    }
+    return std::nullopt;
   }
-  if (node.id == child.id) {
-    return 1;
-  }
-  return node.kind == NodeKind::repeat && node.child == child.id && node.stride == stride
-             ? node.count
-             : 0;
-}
 
-/// One piece for both, if they are touching runs or one continues the other's repeat.
-std::optional<Piece> join(Arena& arena, const Piece& first, const Piece& second) {
-  if (first.is_run() && second.is_run()) {
-    if (first.offset + first.size != second.offset) {
-      return std::nullopt;
+  /// Both take `piece` if it continues the repeat at that end, and return whether it did.
+  bool append(const Piece& piece) {
+    const Count copies = copies_in(piece);
+    if (copies == 0 || Wide{count_} * stride_ != piece.offset - offset_) {
+      return false;
     }
-    return Piece{first.offset, first.size + second.size};
+    count_ += copies;
+    return true;
   }
-  for (const Node& pattern : {arena.shape(first), arena.shape(second)}) {
-    if (pattern.kind != NodeKind::repeat) {
-      continue;
+  bool prepend(const Piece& piece) {
+    const Count copies = copies_in(piece);
+    if (copies == 0 || Wide{copies} * stride_ != offset_ - piece.offset) {
+      return false;
     }
-    const Node child = arena.layout().nodes[pattern.child];
-    const Count before = copies_of(arena, first, child, pattern.stride);
-    const Count after = copies_of(arena, second, child, pattern.stride);
-    if (before != 0 && after != 0 &&
-        Wide{before} * pattern.stride == second.offset - first.offset) {
-      return arena.place(first.offset,
-                         arena.layout().repeated(before + after, pattern.stride, child));
-    }
+    count_ += copies;
+    offset_ = piece.offset;
+    return true;
   }
-  return std::nullopt;
-}
 
-/// Returns whether any were joined.
+  Piece place() {
+    const Layout& layout = arena_.layout();
+    return arena_.place(offset_, layout.repeated(count_, stride_, layout.nodes[child_]));
+  }
+
+ private:
+  GrowingRepeat(Arena& arena, const Node& pattern, Count offset)
+      : arena_(arena), child_(pattern.child), stride_(pattern.stride), offset_(offset) {}
+
+  /// How many copies of the child, a stride apart, `piece` is; 0 if it is something else.
+  [[nodiscard]] Count copies_in(const Piece& piece) const {
+    const std::vector<Node>& nodes = arena_.layout().nodes;
+    if (piece.is_run()) {
+      return nodes[child_].kind == NodeKind::run && nodes[child_].size == piece.size ? 1 : 0;
+    }
+    if (piece.node == child_) {
+      return 1;
+    }
+    const Node& node = nodes[piece.node];
+    return node.kind == NodeKind::repeat && node.child == child_ && node.stride == stride_
+               ? node.count
+               : 0;
+  }
+
+  Arena& arena_;
+  NodeId child_;
+  Count stride_;
+  Count offset_;
+  Count count_ = 0;
+};
+
+/// Joins runs that touch, and repeats with the neighbours that continue them. Returns whether any
+/// were joined.
 bool join_neighbours(Arena& arena, std::vector<Piece>& pieces) {
   std::size_t kept = 0;
-  for (Piece piece : pieces) {
+  for (std::size_t next = 0; next < pieces.size();) {
+    Piece piece = pieces[next++];
     while (kept > 0) {
-      const std::optional<Piece> joined = join(arena, pieces[kept - 1], piece);
-      if (!joined) {
+      const Piece& last = pieces[kept - 1];
+      if (last.is_run() && piece.is_run() && last.offset + last.size == piece.offset) {
+        piece = {last.offset, last.size + piece.size};
+        --kept;
+      } else if (auto repeat = GrowingRepeat::of(arena, last, piece)) {
+        do {
+          --kept;
+        } while (kept > 0 && repeat->prepend(pieces[kept - 1]));
+        while (next < pieces.size() && repeat->append(pieces[next])) {
+          ++next;
+        }
+        piece = repeat->place();
+      } else {
         break;
       }
-      piece = *joined;
-      --kept;
     }
     pieces[kept++] = piece;
   }

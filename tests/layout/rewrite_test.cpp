@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <numeric>
+
 #include "layout/lower.hpp"
 #include "support/generator.hpp"
 #include "support/property.hpp"
@@ -169,6 +171,21 @@ TEST(Rewrite, NeighboursThatContinueARepeatJoinIt) {
     const Piece whole = make_repeat(rewrites.arena, total, stride, child.at(0));
     EXPECT_TRUE(make_sequence(rewrites.arena, pieces).same_shape(whole));
   });
+}
+
+// Blocks of one item first, which join a repeat from its front, and then longer ones.
+TEST(Rewrite, BlocksThatJoinLeaveNoNodeEach) {
+  std::vector<Count> lengths(1000, 1);
+  for (Count block = 0; block < 1000; ++block) {
+    lengths.push_back(20 + block % 3);
+  }
+  std::vector<Count> displacements(lengths.size());
+  std::exclusive_scan(lengths.begin(), lengths.end(), displacements.begin(), Count{0});
+  const Sample sample = sample_of(indexed(lengths, displacements, resized(Predefined::int_, 0, 8)));
+  const Layout layout = lower(usable_node(sample.type));
+  EXPECT_EQ(addresses_of(layout, layout.top(), 0), byte_displacements(sample.typemap));
+  EXPECT_EQ(layout.top().kind, NodeKind::repeat);
+  EXPECT_LE(layout.nodes.size(), 5U);
 }
 
 TEST(Rewrite, LoweringKeepsTheTypemap) {
