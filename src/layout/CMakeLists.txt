@@ -7,4 +7,5 @@ target_sources(weft_objects PRIVATE
   overlap.cpp
   picture.cpp
   rewrite.cpp
+  stride_sums.cpp
 )

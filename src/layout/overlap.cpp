@@ -6,16 +6,13 @@
 #include <utility>
 #include <vector>
 
+#include "layout/stride_sums.hpp"
+
 namespace weft::detail {
 namespace {
 
-/// How many runs may be listed and sorted, beyond those in the description itself.
+/// How many runs an estimate may list and sort, beyond those in the description itself.
 constexpr Count estimate_runs = Count{1} << 16;
-constexpr Count exact_runs = Count{1} << 24;
-
-Wide floor_divide(Wide value, Wide divisor) noexcept {
-  return value / divisor - (value % divisor < 0 ? 1 : 0);
-}
 
 /// The k from `least` to `most`, as a half-open range, for which `after < k * stride < before`.
 ByteRange multiples_between(Count stride, Wide after, Wide before, Count least, Count most) {
@@ -39,11 +36,8 @@ Overlap either(Overlap left, Overlap right) noexcept {
 
 class OverlapSearch {
  public:
-  OverlapSearch(const Layout& layout, bool exact)
-      : layout_(layout),
-        exact_(exact),
-        sortable_runs_(exact ? exact_runs : estimate_runs),
-        known_(layout.nodes.size()) {
+  OverlapSearch(const Layout& layout, bool exact, Count sortable_runs)
+      : layout_(layout), exact_(exact), sortable_runs_(sortable_runs), known_(layout.nodes.size()) {
     for (const Node& node : layout.nodes) {
       sortable_runs_ += node.kind == NodeKind::repeat ? 0 : node.count;
     }
@@ -68,7 +62,8 @@ class OverlapSearch {
     if (!exact_) {
       return Overlap::unknown;
     }
-    return entries_meet(node) ? Overlap::yes : Overlap::no;
+    const bool met = node.kind == NodeKind::repeat ? copies_meet(node) : entries_meet(node);
+    return met ? Overlap::yes : Overlap::no;
   }
 
  private:
@@ -146,17 +141,32 @@ class OverlapSearch {
            }) != runs.end();
   }
 
-  /// Whether two different entries share a byte. It lists no runs, so any size will do.
-  [[nodiscard]] bool entries_meet(const Node& node) const {
-    if (node.kind == NodeKind::repeat) {
-      const Node& child = layout_.nodes[node.child];
-      for (Count k = 1; k < node.count && std::abs(k * node.stride) < child.span(); ++k) {
-        if (meet(child, child, k * node.stride)) {
-          return true;
-        }
+  // The searches below list no runs, so any size will do. They get only nodes whose entries do not
+  // overlap within themselves, so no stride is 0.
+
+  /// Whether two different copies of a repeat share a byte.
+  [[nodiscard]] bool copies_meet(const Node& node) const {
+    const Node& child = layout_.nodes[node.child];
+    const Count near = std::min(node.count - 1, (child.span() - 1) / std::abs(node.stride));
+    if (near > 0 && child.kind == NodeKind::repeat) {
+      const Node& body = layout_.nodes[child.child];
+      const StrideSums shifts({node.stride, 1, near},
+                              {child.stride, 1 - child.count, child.count - 1}, -body.span(),
+                              body.span());
+      if (shifts.candidates() <= near) {
+        return shifts.any([&](Wide shift) { return meet(body, body, shift); });
       }
-      return false;
     }
+    for (Count k = 1; k <= near; ++k) {
+      if (meet(child, child, k * node.stride)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /// Whether two different entries of any other node do.
+  [[nodiscard]] bool entries_meet(const Node& node) const {
     const std::vector<Hull> hulls = sorted_hulls(node);
     for (auto left = hulls.begin(); left != hulls.end(); ++left) {
       for (auto right = left + 1; right != hulls.end() && right->low < left->high; ++right) {
@@ -178,25 +188,21 @@ class OverlapSearch {
     if (left.kind == NodeKind::run && right.kind == NodeKind::run) {
       return true;
     }
-    if (left.kind == NodeKind::repeat && right.kind == NodeKind::repeat &&
-        left.stride == right.stride) {
-      // Only the difference between the two copies' numbers matters.
-      const Node& first = layout_.nodes[left.child];
-      const Node& second = layout_.nodes[right.child];
-      const ByteRange near =
-          multiples_between(left.stride, first.low - shift - second.high,
-                            first.high - shift - second.low, 1 - left.count, right.count - 1);
-      for (Count k = near.first; k < near.end; ++k) {
-        if (meet(first, second, shift + Wide{k} * left.stride)) {
-          return true;
-        }
-      }
-      return false;
-    }
     if (left.kind == NodeKind::run || (right.kind != NodeKind::run && right.span() > left.span())) {
       return meet(right, left, -shift);
     }
     const ByteRange near = entries_near(layout_, left, shift + right.low, shift + right.high);
+    if (left.kind == NodeKind::repeat && right.kind == NodeKind::repeat) {
+      // Only the distance between two copies matters, and there may be few that are short enough.
+      const Node& first = layout_.nodes[left.child];
+      const Node& second = layout_.nodes[right.child];
+      const StrideSums distances({left.stride, 1 - left.count, 0},
+                                 {right.stride, 0, right.count - 1},
+                                 first.low - shift - second.high, first.high - shift - second.low);
+      if (left.stride == right.stride || distances.candidates() <= near.size()) {
+        return distances.any([&](Wide distance) { return meet(first, second, shift + distance); });
+      }
+    }
     for (Count i = near.first; i < near.end; ++i) {
       if (meet(layout_.entry(left, i), right, shift - layout_.entry_offset(left, i))) {
         return true;
@@ -222,11 +228,11 @@ ByteRange entries_near(const Layout& layout, const Node& node, Wide first, Wide 
 }
 
 Overlap estimate_overlap(const Layout& layout, const Node& node) {
-  return OverlapSearch(layout, false).of(node);
+  return OverlapSearch(layout, false, estimate_runs).of(node);
 }
 
-bool has_overlap(const Layout& layout, const Node& node) {
-  return OverlapSearch(layout, true).of(node) == Overlap::yes;
+bool has_overlap(const Layout& layout, const Node& node, Count sortable_runs) {
+  return OverlapSearch(layout, true, sortable_runs).of(node) == Overlap::yes;
 }
 
 }  // namespace weft::detail

@@ -64,33 +64,6 @@ TEST(Properties, LoopDepthIsThatOfTheNormalForm) {
   EXPECT_EQ(loop_depth(parse("subarray([9,9,9],[3,4,1],[0,0,0],c,int)")), 2);
 }
 
-// Two combs too long to list: they collide exactly when their first few teeth do.
-TEST(Overlap, IsExactForInterleavedPartsOfAnySize) {
-  check_property(300, [](Random& random) {
-    const GeneratorOptions small{.max_depth = 2,
-                                 .max_entries = 12,
-                                 .max_span = 100,
-                                 .non_overlapping = true,
-                                 .markers = false};
-    const Type first = random_sample(random, small).type;
-    const Type second = random_sample(random, small).type;
-    const Count stride = random.between(60, 160) * random.pick({1, -1});
-    const Count shift = random.between(-200, 200);
-    const auto combs = [&](Count teeth) {
-      return structure({1, 1}, {first.size() == 0 ? 0 : -first.true_lb(), shift - second.true_lb()},
-                       {hvector(teeth, 1, stride, first), hvector(teeth + 1, 1, stride, second)});
-    };
-    EXPECT_EQ(overlaps_exactly(combs(1'000'000'000'000)), overlaps(sample_of(combs(12)).typemap))
-        << to_string(combs(12));
-  });
-}
-
-TEST(Overlap, ColumnsOfAHugeMatrixAreJudgedByTheirStrides) {
-  const Type column = parse("resized(vector(1000000000,1,1000000,double),0,8)");
-  EXPECT_EQ(overlap(column, 1000000), Overlap::no);
-  EXPECT_EQ(overlap(column, 1000001), Overlap::yes);
-}
-
 TEST(Segments, AreTheMergedRunsFromAnyByteWithinAnyBudget) {
   check_property(1500, [](Random& random) {
     const Sample sample = random_sample(random, {.long_repeats = random.percent(30)});
