@@ -3,6 +3,7 @@ target_sources(weft_objects PRIVATE
   arrays.cpp
   assemble.cpp
   builder.cpp
+  c_spelling.cpp
   constructors.cpp
   contents.cpp
   equality.cpp

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "type/arguments.hpp"
+#include "type/c_spelling.hpp"
 #include "type/fail.hpp"
 #include "type/scanner.hpp"
 #include "type/suggestion.hpp"
@@ -159,7 +160,11 @@ class Parser {
     if (const auto part = parts_.find(lowered(word)); part != parts_.end()) {
       return part->second;
     }
-    if (const auto predefined = find_predefined(word)) {
+    const std::optional<Predefined> predefined = find_predefined(word);
+    if (!predefined || scanner_.sees_word()) {
+      refuse_c_spelling(start);
+    }
+    if (predefined) {
       return *predefined;
     }
     if (const Constructor* callee = find_constructor(word)) {
@@ -174,6 +179,23 @@ class Parser {
       names.push_back(row.name);
     }
     fail_unknown("type", word, without_prefix(word, "mpi_"), start, names);
+  }
+
+  /// Throws if the words from `start` are how C writes a predefined type.
+  void refuse_c_spelling(std::size_t start) const {
+    constexpr std::size_t most_words = 4;  // unsigned long long int
+    Scanner ahead = scanner_;
+    ahead.go_back_to(start);
+    std::vector<std::string> words;
+    while (ahead.sees_word() && words.size() < most_words) {
+      words.push_back(lowered(ahead.take_word()));
+    }
+    if (const std::optional<Predefined> meant = meant_by_c_spelling(words)) {
+      scanner_.fail_at(
+          start, ErrorCode::syntax,
+          fmt::format("unknown type {}; did you mean '{}'?",
+                      quoted(fmt::to_string(fmt::join(words, " "))), info(*meant).name));
+    }
   }
 
   /// Reads arguments. True if it stops at a type, false if it has read them all.

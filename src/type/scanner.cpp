@@ -90,6 +90,8 @@ void Scanner::skip_blanks() noexcept {
   }
 }
 
+bool Scanner::sees_word() const noexcept { return !at_end() && in_word(text_[position_]); }
+
 bool Scanner::sees_number() const noexcept {
   const std::size_t first = position_ + sign_length(text_.substr(position_));
   return first < text_.size() && is_digit(text_[first]);

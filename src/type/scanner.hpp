@@ -22,6 +22,7 @@ class Scanner {
   [[nodiscard]] bool sees(char symbol) const noexcept {
     return !at_end() && text_[position_] == symbol;
   }
+  [[nodiscard]] bool sees_word() const noexcept;
   [[nodiscard]] bool sees_number() const noexcept;
 
   /// Takes `symbol` if it is next.

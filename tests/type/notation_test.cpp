@@ -103,6 +103,31 @@ TEST(Notation, SuggestsANameForAMisspeltOne) {
   EXPECT_REFUSED(parse("subarray([1], [1], [0], fortan, int)"), syntax, "did you mean 'fortran'");
 }
 
+TEST(Notation, SuggestsMpisNameForCsSpelling) {
+  for (const auto& [spelling, meant] : std::vector<std::pair<std::string, std::string>>{
+           {"unsigned long", "unsigned_long"},
+           {"long unsigned int", "unsigned_long"},
+           {"unsigned long long int", "unsigned_long_long"},
+           {"unsigned int", "unsigned"},
+           {"signed", "int"},
+           {"signed char", "signed_char"},
+           {"long int", "long"},
+           {"short int", "short"},
+           {"long long", "long_long"},
+           {"long double", "long_double"},
+           {"double complex", "c_double_complex"},
+           {"long double _Complex", "c_long_double_complex"},
+           {"bool", "c_bool"},
+           {"wchar_t", "wchar"},
+       }) {
+    const std::string hint = "did you mean '" + meant + "'?";
+    EXPECT_REFUSED(parse(spelling), syntax, "column 1:", hint);
+    EXPECT_REFUSED(parse("vector(2, 1, 2, " + spelling + ")"), syntax, "column 17:", hint);
+  }
+  EXPECT_REFUSED(parse("unsigned float"), syntax, "nothing after");
+  EXPECT_EQ(reprinted("bool = char; dup(bool)"), "dup(char)");
+}
+
 TEST(Notation, TakesTheDepthLimitAndNoMore) {
   const std::string deepest =
       repeated("struct([1], [0], [", max_depth) + "int" + repeated("])", max_depth);
