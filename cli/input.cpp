@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <charconv>
+#include <filesystem>
 #include <memory>
 
 #include "file.hpp"
@@ -25,7 +26,10 @@ Type read_type(const std::string& text, std::string_view argument) {
   try {
     return parse(in_file ? read_text(source, max_notation_bytes) : text);
   } catch (const Error& error) {
-    throw Error(error.code(), fmt::format("{}: {}", source, error.what()));
+    std::error_code ignored;
+    const bool names_file = !in_file && std::filesystem::is_regular_file(text, ignored);
+    const std::string hint = names_file ? "\nTo read the type from that file, write @" + text : "";
+    throw Error(error.code(), fmt::format("{}: {}{}", source, error.what(), hint));
   }
 }
 

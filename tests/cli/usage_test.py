@@ -60,6 +60,14 @@ class Usage(CommandTest):
         self.refuses("explain @absent", "'absent'", "No such file")
         self.refuses("explain @.", "directory")
 
+    def test_a_file_name_without_its_at_sign(self) -> None:
+        for name in ("face.txt", "./face", "int"):
+            Path(name).write_text("double")
+        self.refuses("explain face.txt", "write @face.txt")
+        self.refuses("match int ./face", "RECV", "write @./face")
+        self.assertEqual(json.loads(self.succeeds("explain int --json"))["size"], 4)
+        self.assertNotIn(b"@", self.run_weft("explain absent.txt", 1).stderr)
+
     def test_type_from_a_pipe(self) -> None:
         output = subprocess.check_output([WEFT, "explain", "--json", "@/dev/stdin"], input=b"short")
         self.assertEqual(json.loads(output)["size"], 2)
