@@ -26,7 +26,8 @@ enum class Overlap : std::uint8_t { no, yes, unknown };
 /// Whether some byte is in two entries, judged in time that depends on the description only.
 WEFT_API Overlap overlap(const Type& type, Count count = 1);
 
-/// The exact answer, which may take time in proportion to the number of segments.
+/// The exact answer. It may take very long if three or more huge loops, or many listed parts,
+/// interleave.
 WEFT_API bool overlaps_exactly(const Type& type, Count count = 1);
 
 }  // namespace weft

@@ -172,7 +172,7 @@ WEFT_API weft_status weft_type_is_contiguous(const weft_type* type, weft_count c
 WEFT_API weft_status weft_type_is_gap_free(const weft_type* type, bool* out);
 WEFT_API weft_status weft_type_loop_depth(const weft_type* type, int* out);
 WEFT_API weft_status weft_type_overlap(const weft_type* type, weft_count count, weft_overlap* out);
-/* May take time in proportion to the number of segments. */
+/* May take very long if three or more huge loops, or many listed parts, interleave. */
 WEFT_API weft_status weft_type_overlaps_exactly(const weft_type* type, weft_count count, bool* out);
 
 /* Text, to be freed with weft_free. Warnings come one to a line. */
@@ -293,14 +293,15 @@ WEFT_API weft_status weft_unpack_with(const weft_type* type, weft_count count, c
                                       weft_count packed_size, weft_buffer memory,
                                       const weft_options* options, weft_count* moved);
 
-/* One type: the buffers may overlap. `threads` is as in weft_options. */
+/* The buffers may overlap: the source is read as it was before the call. `threads` is as in
+ * weft_options. */
 WEFT_API weft_status weft_copy(const weft_type* type, weft_count count, weft_const_buffer source,
                                weft_buffer target, int threads, weft_count* moved);
 WEFT_API weft_status weft_reduce(const weft_type* type, weft_count count, weft_const_buffer source,
                                  weft_buffer target, const weft_reduction* reduction, int threads,
                                  weft_count* moved);
 
-/* Two types: the source's signature is the target's or a prefix of it, and no byte is in both. */
+/* Two types: the source's signature is the target's or a prefix of it. */
 WEFT_API weft_status weft_copy_between(const weft_type* source_type, weft_count source_count,
                                        weft_const_buffer source, const weft_type* target_type,
                                        weft_count target_count, weft_buffer target, int threads,

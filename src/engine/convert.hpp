@@ -58,7 +58,7 @@ class Converter {
 Count converted_size(const TypeNode& node, Count count, const Representation& representation);
 
 /// `options` must hold a representation. These check the range, the packed buffer and the reduction
-/// themselves. As with an Items' memory, the caller vouches that what is written is writable.
+/// themselves. Packing writes to `packed`: as for Items, a ConstBuffer serves both directions.
 Count pack_converted(const Items& items, const ConstBuffer& packed, const Options& options);
 Count unpack_converted(const Items& items, const ConstBuffer& packed, Reduction reduction,
                        const Options& options);
