@@ -4,7 +4,6 @@
 
 #include <charconv>
 #include <filesystem>
-#include <memory>
 
 #include "file.hpp"
 #include "weft/error.hpp"
@@ -34,15 +33,15 @@ Type read_type(const std::string& text, std::string_view argument) {
 }
 
 Count read_number(std::string_view argument, std::string_view text) {
-  std::string_view digits = text.substr(text.starts_with('+') ? 1 : 0);
+  const bool negative = text.starts_with('-');
+  std::string_view digits = text.substr(negative || text.starts_with('+') ? 1 : 0);
   const bool hexadecimal = digits.starts_with("0x") || digits.starts_with("0X");
   digits.remove_prefix(hexadecimal ? 2 : 0);
+  const std::string plain = fmt::format("{}{}", negative ? "-" : "", digits);
   Count number = 0;
-  const char* const end = std::to_address(digits.end());
-  const auto [stop, error] =
-      std::from_chars(std::to_address(digits.begin()), end, number, hexadecimal ? 16 : 10);
-  if (error == std::errc::invalid_argument || stop != end ||
-      (digits.starts_with('-') && digits != text)) {
+  const char* const end = plain.data() + plain.size();
+  const auto [stop, error] = std::from_chars(plain.data(), end, number, hexadecimal ? 16 : 10);
+  if (error == std::errc::invalid_argument || stop != end || digits.starts_with('-')) {
     throw UsageError(fmt::format("{} takes a whole number, not '{}'", argument, text));
   }
   if (error == std::errc::result_out_of_range) {

@@ -30,6 +30,7 @@ class Pack(Transfer):
         self.assertEqual(self.packs(f"{ODD} --external32 --range 7:11"), b"\2\0\0\0")
         self.assertEqual(self.packs("'vector(3, 1, -2, int)' --base 20"), ints(5, 3, 1))
         self.assertEqual(self.packs("'hindexed([1], [4100], int)' --base -4096"), ints(1))
+        self.assertEqual(self.packs("'hindexed([1], [4104], int)' --base -0x1000"), ints(2))
 
     def test_only_the_data_has_to_lie_in_memory(self) -> None:
         self.assertEqual(self.packs("'resized(int, -100, 1000)' --base 36"), ints(9))

@@ -26,6 +26,8 @@ class Usage(CommandTest):
             "explain int types": "types",
             "explain int --count": "--count",
             "explain int --count 1e3": "'1e3'",
+            "explain int --count=+-1": "'+-1'",
+            "explain int --count=0x-1": "'0x-1'",
             "explain int --count ''": "--count",
             "explain int --count 1 --count 2": "--count",
             "pack int -i memory": "--output",
