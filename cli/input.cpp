@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include <charconv>
-#include <memory>
+#include <filesystem>
 
 #include "file.hpp"
 #include "weft/error.hpp"
@@ -25,20 +25,23 @@ Type read_type(const std::string& text, std::string_view argument) {
   try {
     return parse(in_file ? read_text(source, max_notation_bytes) : text);
   } catch (const Error& error) {
-    throw Error(error.code(), fmt::format("{}: {}", source, error.what()));
+    std::error_code ignored;
+    const bool names_file = !in_file && std::filesystem::is_regular_file(text, ignored);
+    const std::string hint = names_file ? "\nTo read the type from that file, write @" + text : "";
+    throw Error(error.code(), fmt::format("{}: {}{}", source, error.what(), hint));
   }
 }
 
 Count read_number(std::string_view argument, std::string_view text) {
-  std::string_view digits = text.substr(text.starts_with('+') ? 1 : 0);
+  const bool negative = text.starts_with('-');
+  std::string_view digits = text.substr(negative || text.starts_with('+') ? 1 : 0);
   const bool hexadecimal = digits.starts_with("0x") || digits.starts_with("0X");
   digits.remove_prefix(hexadecimal ? 2 : 0);
+  const std::string plain = fmt::format("{}{}", negative ? "-" : "", digits);
   Count number = 0;
-  const char* const end = std::to_address(digits.end());
-  const auto [stop, error] =
-      std::from_chars(std::to_address(digits.begin()), end, number, hexadecimal ? 16 : 10);
-  if (error == std::errc::invalid_argument || stop != end ||
-      (digits.starts_with('-') && digits != text)) {
+  const char* const end = plain.data() + plain.size();
+  const auto [stop, error] = std::from_chars(plain.data(), end, number, hexadecimal ? 16 : 10);
+  if (error == std::errc::invalid_argument || stop != end || digits.starts_with('-')) {
     throw UsageError(fmt::format("{} takes a whole number, not '{}'", argument, text));
   }
   if (error == std::errc::result_out_of_range) {

@@ -23,5 +23,6 @@ target_sources(weft_objects PRIVATE
   shuffle_tables.cpp
   swapped_items.cpp
   trace.cpp
+  user_call.cpp
   walk.cpp
 )

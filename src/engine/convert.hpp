@@ -42,6 +42,8 @@ class Converter {
   [[nodiscard]] Element element_at(Count position) const noexcept;
   [[nodiscard]] Pieces pieces_of(ByteRange range) const noexcept;
   void check_fit(const Items& items, ByteRange native, int threads) const;
+  void unpack_by_stores(const Items& items, ByteRange range, const std::byte* packed,
+                        const Reducer& reducer, int threads) const noexcept;
   void unpack_by_tiles(const Items& items, ByteRange range, const std::byte* packed,
                        const Reducer& reducer, int threads) const noexcept;
   void pack_part(const Items& items, ByteRange part, std::byte* packed) const noexcept;
@@ -56,9 +58,9 @@ class Converter {
 Count converted_size(const TypeNode& node, Count count, const Representation& representation);
 
 /// `options` must hold a representation. These check the range, the packed buffer and the reduction
-/// themselves.
-Count pack_converted(const Items& items, Buffer packed, const Options& options);
-Count unpack_converted(const Items& items, ConstBuffer packed, Reduction reduction,
+/// themselves. Packing writes to `packed`: as for Items, a ConstBuffer serves both directions.
+Count pack_converted(const Items& items, const ConstBuffer& packed, const Options& options);
+Count unpack_converted(const Items& items, const ConstBuffer& packed, Reduction reduction,
                        const Options& options);
 
 }  // namespace weft::detail

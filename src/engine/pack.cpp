@@ -64,8 +64,7 @@ template <Direction Way>
     return traced(Way, items, options, move_native<Way>(items, packed, options));
   }
   if constexpr (Way == packing) {
-    const Buffer target(packed_bytes(packed, 0), packed.size() - packed.base());
-    return traced(Way, items, options, pack_converted(items, target, options));
+    return traced(Way, items, options, pack_converted(items, packed, options));
   } else {
     return traced(Way, items, options, unpack_converted(items, packed, Op::replace, options));
   }
@@ -137,9 +136,7 @@ using namespace detail;
 Count packed_size(const Type& type, Count count,
                   const std::optional<Representation>& representation) {
   const TypeNode& node = usable_node(type);
-  if (count < 0) {
-    fail(ErrorCode::invalid_argument, "count is {}, but must not be negative", count);
-  }
+  check_not_negative("count", count);
   return representation ? converted_size(node, count, *representation)
                         : checked_multiply(count, node.size, "count times the type's size");
 }

@@ -26,6 +26,8 @@ class Usage(CommandTest):
             "explain int types": "types",
             "explain int --count": "--count",
             "explain int --count 1e3": "'1e3'",
+            "explain int --count=+-1": "'+-1'",
+            "explain int --count=0x-1": "'0x-1'",
             "explain int --count ''": "--count",
             "explain int --count 1 --count 2": "--count",
             "pack int -i memory": "--output",
@@ -59,6 +61,14 @@ class Usage(CommandTest):
         self.refuses("explain @bad", "bad:", "line 2")
         self.refuses("explain @absent", "'absent'", "No such file")
         self.refuses("explain @.", "directory")
+
+    def test_a_file_name_without_its_at_sign(self) -> None:
+        for name in ("face.txt", "./face", "int"):
+            Path(name).write_text("double")
+        self.refuses("explain face.txt", "write @face.txt")
+        self.refuses("match int ./face", "RECV", "write @./face")
+        self.assertEqual(json.loads(self.succeeds("explain int --json"))["size"], 4)
+        self.assertNotIn(b"@", self.run_weft("explain absent.txt", 1).stderr)
 
     def test_type_from_a_pipe(self) -> None:
         output = subprocess.check_output([WEFT, "explain", "--json", "@/dev/stdin"], input=b"short")
