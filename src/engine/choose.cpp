@@ -140,6 +140,7 @@ class Chooser {
     Spacing spacing{node.stride};
     if (node.kind == NodeKind::index) {
       spacing.list = layout_.lists[node.table].narrow();
+      spacing.entries = node.count;
       if (spacing.list == nullptr) {
         return call_steps_below(store_, way, layout_, step);
       }

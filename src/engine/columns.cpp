@@ -13,7 +13,7 @@ namespace {
 /// Each column is `planes` times `rows` elements.
 struct Columns : Routine {
   Direction way = packing;
-  const Routine* plain = nullptr;
+  Method plain;
   const MoveTable* tiles = nullptr;  ///< Null if no matrix kernel serves these elements.
   Count element_size = 0;
   Count column_size = 0;
@@ -73,7 +73,7 @@ void run_columns(const Routine& routine, Address target, Address source, Count f
   Matrix matrix = matrix_of(columns, count);
   const MatrixKernel kernel = choose(columns, matrix).kernel;
   if (kernel == nullptr && (count < 2 || columns.band == nullptr)) {
-    columns.plain->kernel(*columns.plain, target, source, first, count);
+    columns.plain.routine->kernel(*columns.plain.routine, target, source, first, count);
     return;
   }
   const Sides<Count> advance =
@@ -122,7 +122,7 @@ std::optional<Method> move_columns(RoutineStore& store, Direction way, const Lay
   auto& columns = store.make<Columns>();
   columns.kernel = run_columns;
   columns.way = way;
-  columns.plain = plain.routine;
+  columns.plain = plain;
   columns.tiles = tiled ? &store.kernels() : nullptr;
   columns.element_size = element.size;
   columns.column_size = column.size;
@@ -138,7 +138,11 @@ std::optional<Method> move_columns(RoutineStore& store, Direction way, const Lay
       columns.last_band = &moves.grid(way, rest, rows.stride, across);
     }
   }
-  return Method{&columns, Family::transpose, plain.family};
+  return Method{&columns, Family::transpose};
+}
+
+const Method& plain_columns(const Routine& routine) noexcept {
+  return static_cast<const Columns&>(routine).plain;
 }
 
 std::string_view column_kernel_name(const Routine& routine, Count count) noexcept {

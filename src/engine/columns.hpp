@@ -13,7 +13,10 @@ namespace weft::detail {
 std::optional<Method> move_columns(RoutineStore& store, Direction way, const Layout& layout,
                                    const Node& node, Method plain);
 
-/// How such a routine moves `count` columns; empty if it leaves them to `plain`.
+/// The `plain` that such a routine was given.
+const Method& plain_columns(const Routine& routine) noexcept;
+
+/// How it moves `count` columns; empty if it leaves them to `plain`.
 std::string_view column_kernel_name(const Routine& routine, Count count) noexcept;
 
 }  // namespace weft::detail

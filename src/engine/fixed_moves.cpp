@@ -30,8 +30,31 @@ void run_chunks(const Routine& routine, Address target, Address source, Count fi
   }
 }
 
-bool ends_masked(const MoveTable& table, Count size) noexcept {
-  return table.masked[0].strided != nullptr && size <= Count{masked_lengths} * widest_move;
+/// How a wide run is moved: its kernels, and the number of their moves.
+struct WideMoves {
+  const BlockKernels* kernels = nullptr;
+  Count moves = 0;
+};
+
+WideMoves wide_moves(const MoveTable& table, Count size) noexcept {
+  if (size < narrowest_wide || size >= Count{table.wide_bytes} * (max_wide_vectors + 1)) {
+    return {};
+  }
+  const Count width = size < table.wide_bytes ? narrowest_wide : table.wide_bytes;
+  const auto rest = static_cast<unsigned>(size % width);
+  return {&table.wide[(size - rest) / narrowest_wide - 1]
+                     [rest == 0 ? 0 : std::bit_width(std::bit_ceil(rest))],
+          (size + width - 1) / width};
+}
+
+/// Judged by the first entries: whether a list jumps too far for the CPU to prefetch along it.
+bool is_scattered(const Spacing& spacing) noexcept {
+  const Count sample = std::min(spacing.entries - 1, tuning.sampled_entries);
+  Count jumps = 0;
+  for (Count i = 0; i < sample; ++i) {
+    jumps += std::abs(Count{spacing.list[i + 1]} - spacing.list[i]);
+  }
+  return Wide{jumps} * std::abs(spacing.stride) > Wide{sample} * tuning.page_stride;
 }
 
 /// The slot of these moves in the MoveTable.
@@ -65,8 +88,9 @@ FixedMoves::FixedMoves(const Period& period, RoutineStore& store) noexcept
 }
 
 double FixedMoves::cycles() const noexcept {
-  if (is_masked_run()) {
-    return tuning.line_move_cycles;
+  if (const Count moves = wide_moves(store_.kernels(), unit_.size).moves;
+      unit_.kind == NodeKind::run && moves != 0) {
+    return tuning.move_cycles * static_cast<double>(moves);
   }
   double cycles = tuning.move_cycles * static_cast<double>(move_count_);
   for (const Stretch& block : std::span(blocks_).first(block_count_)) {
@@ -97,13 +121,12 @@ void FixedMoves::fill(Pass& pass, Direction way, Spacing spacing,
 
 void FixedMoves::fill_block(Pass& pass, Direction way, Spacing spacing,
                             const Stretch& block) const {
-  const MoveTable& table = store_.kernels();
-  const BlockKernels& kernels =
-      ends_masked(table, block.size) ? table.masked[(block.size - 1) / widest_move] : table.blocks;
+  const BlockKernels* const wide = wide_moves(store_.kernels(), block.size).kernels;
+  const BlockKernels& kernels = wide != nullptr ? *wide : store_.kernels().blocks;
   fill(pass, way, spacing, {&block, 1});
   pass.kernel = spacing.list == nullptr ? kernels.strided : kernels.listed[way];
   pass.length = block.size;
-  pass.memcpy_from = tuning.memcpy_from(table.isa);
+  pass.memcpy_from = tuning.memcpy_from(store_.kernels().isa);
 }
 
 void FixedMoves::fill_pass(Pass& pass, Direction way, Spacing spacing, std::size_t number) const {
@@ -121,26 +144,35 @@ void FixedMoves::fill_pass(Pass& pass, Direction way, Spacing spacing, std::size
   pass.kernel = (listed ? kernels.listed[way] : kernels.strided)[shape_of(moves)];
 }
 
-bool FixedMoves::is_masked_run() const noexcept {
-  return unit_.kind == NodeKind::run && move_count_ > 1 && unit_.size >= tuning.masked_from &&
-         ends_masked(store_.kernels(), unit_.size);
+std::optional<Method> FixedMoves::single_run_loop(Direction way, Spacing spacing) const {
+  const MoveTable& kernels = store_.kernels();
+  const bool wide = wide_moves(kernels, unit_.size).kernels != nullptr;
+  Kernel kernel = nullptr;
+  if (spacing.list == nullptr) {
+    kernel =
+        way == unpacking && unit_.size <= largest_sized_run ? kernels.sized[unit_.size] : nullptr;
+  } else if (move_count_ > 1 && unit_.size < widest_move && is_scattered(spacing)) {
+    kernel = kernels.scattered[way];
+  }
+  if (!wide && kernel == nullptr) {
+    return std::nullopt;
+  }
+  auto& pass = store_.make<Pass>();
+  fill_block(pass, way, spacing, {0, 0, unit_.size});
+  pass.kernel = wide ? pass.kernel : kernel;
+  return Method{&pass, has_blocks() ? Family::blocks : Family::moves};
 }
 
 Method FixedMoves::loop(Direction way, Spacing spacing) const {
-  if (is_masked_run()) {
-    auto& pass = store_.make<Pass>();
-    fill_block(pass, way, spacing, {0, 0, unit_.size});
-    return {&pass, Family::blocks};
+  if (const auto method =
+          unit_.kind == NodeKind::run ? single_run_loop(way, spacing) : std::nullopt) {
+    return *method;
   }
   const std::span<Pass> passes = store_.make_array<Pass>(pass_count(spacing));
   for (std::size_t number = 0; number < passes.size(); ++number) {
     fill_pass(passes[number], way, spacing, number);
   }
   if (is_one_pass(spacing)) {
-    if (unit_.kind == NodeKind::run && unit_.size <= largest_sized_run && spacing.list == nullptr) {
-      const Kernel sized = store_.kernels().sized[way][unit_.size];
-      passes[0].kernel = sized != nullptr ? sized : passes[0].kernel;
-    }
     return {passes.data(), has_blocks() ? Family::blocks : Family::moves};
   }
   const Count touched = std::min(unit_.span(), unit_.size + unit_.runs * line_bytes);

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include "engine/period.hpp"
 #include "engine/routine_store.hpp"
@@ -14,6 +15,7 @@ namespace weft::detail {
 struct Spacing {
   Count stride = 0;
   const std::int32_t* list = nullptr;
+  Count entries = 0;  ///< Of the list.
 };
 
 /// A unit's runs cut into fixed-width moves and, where they are long, blocks.
@@ -46,8 +48,8 @@ class FixedMoves {
     const std::size_t most = spacing.list == nullptr ? max_pass_moves : max_listed_moves;
     return (move_count_ + most - 1) / most + block_count_;
   }
-  /// Whether the unit is one short run, which one masked move does better than its moves.
-  [[nodiscard]] bool is_masked_run() const noexcept;
+  /// For a unit of one run, if a kernel of its own does better than its moves.
+  [[nodiscard]] std::optional<Method> single_run_loop(Direction way, Spacing spacing) const;
   void fill(Pass& pass, Direction way, Spacing spacing, std::span<const Stretch> moves) const;
   void fill_block(Pass& pass, Direction way, Spacing spacing, const Stretch& block) const;
   void fill_pass(Pass& pass, Direction way, Spacing spacing, std::size_t number) const;

@@ -39,13 +39,13 @@ class Names {
   explicit Names(Direction way) noexcept : way_(way) {}
 
   void add(const Step& step, Count units) {
-    const Method& method = step.methods[way_];
+    Method method = step.methods[way_];
     std::string_view name;
-    Family family = units < method.least_units ? method.small_family : method.family;
-    if (family == Family::transpose) {
+    if (method.family == Family::transpose) {
       name = column_kernel_name(*method.routine, units);
-      family = name.empty() ? method.small_family : family;
+      method = name.empty() ? plain_columns(*method.routine) : method;
     }
+    const Family family = units < method.least_units ? method.small_family : method.family;
     if (family == Family::loop) {
       add_below(*step.child);
     } else if (family == Family::parts) {

@@ -36,12 +36,13 @@ GroupShape cheapest_group(Direction way, const ShortPeriod& loop) noexcept {
        memory += line_bytes) {
     for (Count packed = line_bytes; packed <= Count{max_permute_lines} * line_bytes;
          packed += line_bytes) {
-      const Count units = std::min(memory < unit.span() ? 0 : (memory - unit.span()) / loop.stride + 1,
-                                   packed / unit.size);
+      const Count units = std::min(
+          memory < unit.span() ? 0 : (memory - unit.span()) / loop.stride + 1, packed / unit.size);
       const Sides<Count> spans = spans_of(way, loop, units);
       const Sides<Count> lines{(spans.target - 1) / line_bytes + 1,
                                (spans.source - 1) / line_bytes + 1};
-      if (units > 0 && group_cycles(lines) < tuning.longer_group_gain * least_cycles * static_cast<double>(units)) {
+      if (units > 0 && group_cycles(lines) <
+                           tuning.longer_group_gain * least_cycles * static_cast<double>(units)) {
         least_cycles = group_cycles(lines) / static_cast<double>(units);
         best = {units, lines};
       }
@@ -100,8 +101,11 @@ std::optional<Method> plan_permutes(RoutineStore& store, Direction way, const Sh
   routine.source_stride = strides.source;
   routine.target_low = lows.target;
   routine.source_low = lows.source;
-  routine.last_loaded = ~std::uint64_t{0} >> (group.lines.source * line_bytes -
-                                              spans_of(way, loop, group.units).source);
+  const Count excess = group.lines.source * line_bytes - spans_of(way, loop, group.units).source;
+  routine.last_loaded = ~std::uint64_t{0} >> excess;
+  routine.spare_units = (excess + strides.source - 1) / strides.source;
+  const Count target_step = group.units * strides.target;
+  routine.prefetch_offset = tuning.prefetch_bytes / target_step * target_step;
   fill_picks(routine, way, loop);
   fill_first_advance(routine);
   return Method{&routine, Family::permute, loop.plain.family, routine.least_units};

@@ -66,8 +66,7 @@ const Plan& make_plan(const TypeNode& type) {
 
 const Plan& checked_plan(const Type& type, Count count) {
   const TypeNode& node = usable_node(type);
-  const ByteRange span = type.span(count);
-  checked_subtract(span.end, span.first, "the span of the items");
+  static_cast<void>(type.span(count));
   checked_multiply(count, node.size, "count times the type's size");
   return plan_of(node);
 }

@@ -25,13 +25,11 @@ std::optional<Method> decimate(RoutineStore& store, const ShortPeriod& loop) {
 }  // namespace
 
 std::optional<Method> pick_bytes(RoutineStore& store, Direction way, const ShortPeriod& loop) {
-  if (const auto method = way == packing ? decimate(store, loop) : std::nullopt) {
+  if (const auto method = plan_permutes(store, way, loop); method || way == unpacking) {
     return method;
   }
-  if (const auto method = plan_permutes(store, way, loop)) {
-    return method;
-  }
-  return way == packing ? plan_shuffles(store, loop) : std::nullopt;
+  const auto method = decimate(store, loop);
+  return method ? method : plan_shuffles(store, loop);
 }
 
 }  // namespace weft::detail

@@ -9,8 +9,6 @@ namespace weft::detail {
 struct Tuning {
   /// Runs up to this long are fixed-width moves; longer ones go through a loop.
   Count longest_fixed_run = 64;
-  /// From this length, a run of several such moves is one masked move where the CPU has those.
-  Count masked_from = 3;
   /// From this length libc's memcpy is worth its call. It then uses `rep movsb`, which on CPUs as
   /// recent as VBMI beats vector moves much sooner.
   static constexpr Count memcpy_from(Isa isa) noexcept {
@@ -18,6 +16,8 @@ struct Tuning {
   }
   /// Stores this far apart are fastest one to a loop turn, where the CPU can follow their stride.
   Count page_stride = 4096;
+  /// A list counts as scattered if this many of its first entries average such a stride.
+  Count sampled_entries = 16;
   /// A unit of several passes is moved in chunks of about this much memory, which stay in L1.
   Count chunk_bytes = 8192;
   Count least_chunk_units = 32;
@@ -35,7 +35,9 @@ struct Tuning {
   double line_move_cycles = 1.4;
   double permute_access_cycles = 0.6;
   double permute_pick_cycles = 0.3;
-  /// Each of those costs about the same, so a longer group must take less than this of the time.
+  /// How far ahead permutes prefetch their target: Zen 5 does not do so for masked stores.
+  Count prefetch_bytes = 1536;
+  /// A longer group of permutes repeats more at the ends, so it must take under this of the time.
   double longer_group_gain = 0.95;
 
   /// Columns at most this far apart share cache lines, and are moved together.

@@ -11,7 +11,6 @@ MoveTable move_table_for(Isa isa) noexcept {
   generic::add_matrices(table);
 #ifdef __x86_64__
   if (isa >= Isa::avx2) {
-    avx2::add_sized(table);
     avx2::add_blocks(table);
     avx2::add_matrices(table);
     avx2::add_shuffles(table);

@@ -16,9 +16,12 @@ consteval int shapes_up_to(int moves) {
 }
 inline constexpr int max_listed_moves = 3;
 inline constexpr int max_grid_moves = 2;
-inline constexpr int largest_sized_run = 48;
+inline constexpr int largest_sized_run = 12;
 
-inline constexpr int masked_lengths = 20;
+/// Wide runs are up to four vectors of 32 or 64 bytes, and a tail of 0, 1, 2, 4 and so on to 64.
+inline constexpr int narrowest_wide = 32;
+inline constexpr int max_wide_vectors = 4;
+inline constexpr int wide_tails = 8;
 
 /// Matrix kernels serve elements of 1, 2, 4, 8 and 16 bytes.
 inline constexpr int matrix_sizes = 5;
@@ -37,11 +40,14 @@ struct MoveTable {
   Kernel strided[shapes_up_to(max_pass_moves)];
   Kernel listed[2][shapes_up_to(max_listed_moves)];  ///< By Direction.
   Kernel grid[shapes_up_to(max_grid_moves)];
-  /// By Direction and size, for the few sizes of a single run where fewer loads or stores will do.
-  Kernel sized[2][largest_sized_run + 1];
+  /// By size, for unpacking the few sizes of a single run where fewer loads will do.
+  Kernel sized[largest_sized_run + 1];
+  /// By the bytes in whole vectors over `narrowest_wide`, less one, and by the tail's bit width.
+  BlockKernels wide[max_wide_vectors * line_bytes / narrowest_wide][wide_tails];
+  int wide_bytes;  ///< Of their widest vector, or 0 if there are none.
+  /// By Direction, for a listed run of up to 16 bytes.
+  Kernel scattered[2];
   BlockKernels blocks;
-  /// For blocks that end in a masked move, by their length in steps of `widest_move`, less one.
-  BlockKernels masked[masked_lengths];
   Kernel ragged[2];
   Kernel shuffle[max_shuffle_stores][max_shuffle_loads];
   Kernel permute[max_permute_lines][max_permute_lines];  ///< By stores and loads, less one.
@@ -69,7 +75,6 @@ void add_matrices(MoveTable& table) noexcept;
 namespace avx2 {
 void add_blocks(MoveTable& table) noexcept;
 void add_matrices(MoveTable& table) noexcept;
-void add_sized(MoveTable& table) noexcept;
 void add_shuffles(MoveTable& table) noexcept;
 }  // namespace avx2
 namespace avx512 {

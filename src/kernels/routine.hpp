@@ -88,14 +88,16 @@ struct Shuffle : BulkRoutine {
 inline constexpr int line_bytes = 64;
 inline constexpr int max_permute_lines = 4;
 
-/// Moves a group of short units: a few lines' worth of the source are loaded, and any of their bytes
-/// can go to any place in a few lines' worth of the target.
+/// Moves a group of short units: a few lines' worth of the source are loaded, and any of their
+/// bytes can go to any place in a few lines' worth of the target.
 struct Permute : BulkRoutine {
   Count group_units = 0;
   Count target_stride = 0;  ///< Of a unit.
   Count source_stride = 0;
   Count target_low = 0;  ///< From the address given to the unit's lowest byte.
   Count source_low = 0;
+  Count spare_units = 0;  ///< How many must follow a group, for its loads to need no mask.
+  Count prefetch_offset = 0;
   std::uint64_t last_loaded = 0;  ///< The bytes of the last load that lie inside the group.
   std::uint64_t stored[max_permute_lines] = {};
   /// Whether the target's address decides the next table, or the source's.

@@ -4,6 +4,8 @@
 #include "kernels/portable/blocks.hpp"
 #include "kernels/portable/matrices.hpp"
 #include "kernels/portable/permutes.hpp"
+#include "kernels/portable/streams.hpp"
+#include "kernels/portable/wide.hpp"
 #include "moves/watched_table.hpp"
 
 namespace weft::test {
@@ -44,6 +46,15 @@ struct ModelLines {
   static Line permute(const Line& places, const Line& low, const Line& high) {
     return each([&](unsigned i) { return ((places[i] & 64U) != 0 ? high : low)[places[i] % 64]; });
   }
+  static Line select(const Line& choice, const Line& clear, const Line& set) {
+    return each([&](unsigned i) { return (set[i] & choice[i]) | (clear[i] & ~choice[i]); });
+  }
+  static Line spread_top_bits(const Line& bytes) {
+    return each([&](unsigned i) { return bytes[i] >= 128 ? 255 : 0; });
+  }
+  static void move_lane(Address target, Address source, std::uint16_t mask) {
+    store(target, mask, load(source, mask));
+  }
 };
 
 }  // namespace
@@ -51,7 +62,10 @@ struct ModelLines {
 void add_modelled_avx512(MoveTable& table) {
   add_permute_kernels<ModelLines>(table);
   add_block_kernels<MaskCopier<ModelLines>>(table);
+  add_wide_kernels<line_bytes>(table);
+  add_scattered_kernels<ModelLines>(table);
   add_matrix_kernels<line_bytes>(table);
+  add_stream_kernels_from<0, line_bytes, line_bytes>(table);
 }
 
 }  // namespace weft::test

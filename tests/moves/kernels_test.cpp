@@ -88,14 +88,17 @@ void check_moves(const MoveTable& kernels, const Sample& sample, Random& random)
   }
 }
 
-void check_every_kernel(const MoveTable& real) {
-  const MoveTable kernels = watched(real);
+void check_every_kernel(const MoveTable& real, const MoveTable& checked_elsewhere) {
+  const MoveTable kernels = watched(real, checked_elsewhere);
   Random seeded(1);
-  for_each_mix_of_widths(seeded, [&](const Shape& shape) {
-    check_moves(kernels, sample_of(shape.type, shape.count), seeded);
-  });
+  for (const auto for_each_shape :
+       {for_each_mix_of_widths, for_each_short_run, for_each_few_streams}) {
+    for_each_shape(seeded, [&](const Shape& shape) {
+      check_moves(kernels, sample_of(shape.type, shape.count), seeded);
+    });
+  }
   for (const auto& [generate, cases] :
-       {std::pair{&short_period, 2500}, std::pair{&far_apart_clusters, 100},
+       {std::pair{&short_period, 2500}, std::pair{&wide_struct, 400},
         std::pair{&uneven_blocks, 100}, std::pair{&array_elements, 150}, std::pair{&blocks, 200},
         std::pair{&ragged_list, 100}, std::pair{&columns, 1500}}) {
     check_property(cases, [&, make = generate](Random& random) {
@@ -116,7 +119,13 @@ void check_every_kernel(const MoveTable& real) {
   EXPECT_EQ(unreached_kernels(), std::vector<std::string>{});
 }
 
-TEST(Kernels, AllAreReachedAndMoveTheRightBytesOnly) { check_every_kernel(active_move_table()); }
+TEST(Kernels, AllAreReachedAndMoveTheRightBytesOnly) {
+  // This program runs once for each instruction set.
+  const Isa isa = active_isa();
+  const Isa below = isa == Isa::avx2 ? Isa::generic : Isa::avx2;
+  check_every_kernel(active_move_table(),
+                     isa == Isa::generic ? MoveTable{} : move_table_for(below));
+}
 
 TEST(Kernels, ThoseForAvx512DoSoOnAModelOfItsInstructions) {
   if (active_isa() != Isa::avx2) {
@@ -124,7 +133,7 @@ TEST(Kernels, ThoseForAvx512DoSoOnAModelOfItsInstructions) {
   }
   MoveTable table = active_move_table();
   add_modelled_avx512(table);
-  check_every_kernel(table);
+  check_every_kernel(table, active_move_table());
 }
 
 TEST(Kernels, BlocksOfOneItemShareTheirRoutines) {

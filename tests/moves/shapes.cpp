@@ -1,5 +1,6 @@
 #include "moves/shapes.hpp"
 
+#include <bit>
 #include <utility>
 #include <vector>
 
@@ -67,9 +68,28 @@ void for_each_mix_of_widths(Random& random, const std::function<void(const Shape
     }
   };
   extend();
-  for (Count size = 1; size <= 70; ++size) {
+}
+
+void for_each_short_run(Random& random, const std::function<void(const Shape&)>& visit) {
+  for (Count size = 1; size <= 324; ++size) {
     for (const Count gap : {1, 700, 4096}) {
       visit({hvector(random.between(2, 14), 1, size + gap, run_of(size))});
+    }
+    // Lists past 64 runs stay lists; longer runs need only each length of a tail.
+    if (size < 36 || std::popcount(static_cast<unsigned>(size % 32)) <= 1 || size % 32 == 31) {
+      const Count gap = size < 16 ? random.pick({1, 600}) : 1;
+      visit({listed(random, random.between(65, 72), resized(run_of(size), 0, size + gap))});
+    }
+  }
+}
+
+void for_each_few_streams(Random& random, const std::function<void(const Shape&)>& visit) {
+  for (Count size = 1; size <= 16; size *= 2) {
+    for (Count streams = 2; streams <= 8; ++streams) {
+      for (const Count length : {random.between(9, 15), random.between(64, 200)}) {
+        visit({resized(vector(length, 1, streams, run_of(size)), 0, size), streams});
+        visit({resized(vector(streams, 1, length + 3, run_of(size)), 0, size), length});
+      }
     }
   }
 }
@@ -88,19 +108,19 @@ Shape short_period(Random& random) {
   return random.percent(15) ? Shape{listed(random, count, item)} : Shape{item, count};
 }
 
-Shape far_apart_clusters(Random& random) {
-  std::vector<Count> sizes(random.pick({2, 4, 4}));
+Shape wide_struct(Random& random) {
+  std::vector<Count> sizes(random.between(6, 24));
+  const Count largest = random.between(1, 500 / std::ssize(sizes));
   for (Count& size : sizes) {
-    size = random.between(2, 3);
+    size = random.between(1, largest);
   }
-  const Type cluster = fields(random, sizes, 1, 1, random.percent(30));
-  std::vector<Count> places(random.between(2, 4));
-  Count end = 0;
-  for (Count& place : places) {
-    place = std::exchange(end, end + random.between(60, 120));
+  const Count most_gap = random.between(1, 500 / std::ssize(sizes) - largest + 1);
+  Type item = fields(random, sizes, 0, most_gap, random.percent(50));
+  if (random.percent(30)) {
+    // Entries that overlap make the packed unit the longer one.
+    item = resized(hvector(random.between(2, 4), 1, 1, item), 0, item.extent());
   }
-  const Type item = resized(hindexed_block(1, places, cluster), 0, end);
-  return {item, random.between(500, 900) / item.size()};
+  return {item, random.between(500, 1500) / item.size() + 2};
 }
 
 Shape uneven_blocks(Random& random) {

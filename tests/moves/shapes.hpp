@@ -14,12 +14,15 @@ struct Shape {
 };
 
 /// Structs of one to four fields of every order of widths: strided, listed, and in two loops.
-/// Then strided runs of every short length.
 void for_each_mix_of_widths(Random& random, const std::function<void(const Shape&)>& visit);
+/// Runs of every length that has a kernel of its own, strided and listed.
+void for_each_short_run(Random& random, const std::function<void(const Shape&)>& visit);
+/// Matrices of two to eight columns, and of as many rows.
+void for_each_few_streams(Random& random, const std::function<void(const Shape&)>& visit);
 
 Shape short_period(Random& random);
-/// Too sparse for byte permutes, which elsewhere take the place of the shuffles.
-Shape far_apart_clusters(Random& random);
+/// Up to a few cache lines on either side.
+Shape wide_struct(Random& random);
 /// Short and long blocks of one item that has gaps.
 Shape uneven_blocks(Random& random);
 Shape array_elements(Random& random);

@@ -1,5 +1,6 @@
 #include "moves/watched_table.hpp"
 
+#include <algorithm>
 #include <array>
 #include <span>
 #include <utility>
@@ -18,8 +19,8 @@ struct Watch {
 };
 std::vector<Watch> watches;
 
-constexpr int most_kernels = 1200;
-constexpr int most_matrix_kernels = 60;
+constexpr int most_kernels = 1400;
+constexpr int most_matrix_kernels = 80;
 
 /// Which watch each spy serves.
 std::vector<std::size_t> spied;
@@ -66,6 +67,12 @@ void watch(MatrixKernel& slot, const std::string& name) {
   }
 }
 
+void watch(BlockKernels& slots, const std::string& name) {
+  watch(slots.strided, name + ".strided");
+  watch(slots.listed[packing], name + ".listed[0]");
+  watch(slots.listed[unpacking], name + ".listed[1]");
+}
+
 template <typename Slot, std::size_t Size>
 void watch(Slot (&slots)[Size], const std::string& name) {
   for (std::size_t i = 0; i < Size; ++i) {
@@ -73,22 +80,21 @@ void watch(Slot (&slots)[Size], const std::string& name) {
   }
 }
 
-}  // namespace
-
-MoveTable watched(const MoveTable& real) {
+MoveTable watch_all(const MoveTable& real) {
   watches.clear();
   spied.clear();
   matrix_spied.clear();
   MoveTable table = real;
   // This stops compiling when the table gains a member, which must then be watched too.
-  auto& [strided, listed, grid, sized, strided_blocks, listed_blocks, ragged, shuffle, permute,
-         decimate, transpose, deinterleave, interleave] = table;
+  auto& [isa, strided, listed, grid, sized, wide, wide_bytes, scattered, blocks, ragged, shuffle,
+         permute, decimate, transpose, deinterleave, interleave] = table;
   watch(strided, "strided");
   watch(listed, "listed");
   watch(grid, "grid");
   watch(sized, "sized");
-  watch(strided_blocks, "strided_blocks");
-  watch(listed_blocks, "listed_blocks");
+  watch(wide, "wide");
+  watch(scattered, "scattered");
+  watch(blocks, "blocks");
   watch(ragged, "ragged");
   const std::size_t first_bulk = watches.size();
   watch(shuffle, "shuffle");
@@ -100,6 +106,20 @@ MoveTable watched(const MoveTable& real) {
   watch(transpose, "transpose");
   watch(deinterleave, "deinterleave");
   watch(interleave, "interleave");
+  return table;
+}
+
+}  // namespace
+
+MoveTable watched(const MoveTable& real, const MoveTable& checked_elsewhere) {
+  watch_all(checked_elsewhere);
+  const std::vector<Watch> others = watches;
+  const MoveTable table = watch_all(real);
+  for (Watch& watch : watches) {
+    watch.reached = std::ranges::any_of(others, [&](const Watch& other) {
+      return other.kernel == watch.kernel && other.matrix_kernel == watch.matrix_kernel;
+    });
+  }
   return table;
 }
 

@@ -8,7 +8,9 @@
 namespace weft::test {
 
 /// A table whose kernels note that they ran and then call those of `real`. There is one at a time.
-detail::MoveTable watched(const detail::MoveTable& real);
+/// Kernels that the second table has too count as reached: better ones may take all their layouts.
+detail::MoveTable watched(const detail::MoveTable& real,
+                          const detail::MoveTable& checked_elsewhere);
 
 /// The slots of that table whose kernels never ran.
 std::vector<std::string> unreached_kernels();

@@ -25,20 +25,9 @@ struct Lines {
   static void store(Address target, std::uint64_t mask, __m512i bytes) noexcept {
     _mm512_mask_storeu_epi8(reinterpret_cast<void*>(target), mask, bytes);
   }
-  /// A narrower move crosses fewer lines.
-  template <int Bytes>
-  static void move(Address target, Address source, std::uint64_t mask) noexcept {
-    void* const to = reinterpret_cast<void*>(target);
-    const void* const from = reinterpret_cast<const void*>(source);
-    if constexpr (Bytes == 16) {
-      const auto low = static_cast<__mmask16>(mask);
-      _mm_mask_storeu_epi8(to, low, _mm_maskz_loadu_epi8(low, from));
-    } else if constexpr (Bytes == 32) {
-      const auto low = static_cast<__mmask32>(mask);
-      _mm256_mask_storeu_epi8(to, low, _mm256_maskz_loadu_epi8(low, from));
-    } else {
-      store(target, mask, load(source, mask));
-    }
+  static void move_lane(Address target, Address source, std::uint16_t mask) noexcept {
+    _mm_mask_storeu_epi8(reinterpret_cast<void*>(target), mask,
+                         _mm_maskz_loadu_epi8(mask, reinterpret_cast<const void*>(source)));
   }
 };
 

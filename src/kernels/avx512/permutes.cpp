@@ -4,6 +4,7 @@
 
 #include "kernels/avx512/lines.hpp"
 #include "kernels/move_table.hpp"
+#include "kernels/portable/streams.hpp"
 
 namespace weft::detail::avx512 {
 namespace {
@@ -28,6 +29,9 @@ struct VbmiLines : Lines {
 
 }  // namespace
 
-void add_permutes(MoveTable& table) noexcept { add_permute_kernels<VbmiLines>(table); }
+void add_permutes(MoveTable& table) noexcept {
+  add_permute_kernels<VbmiLines>(table);
+  add_stream_kernels<0, line_bytes, line_bytes>(table);
+}
 
 }  // namespace weft::detail::avx512

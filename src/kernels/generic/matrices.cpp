@@ -1,9 +1,13 @@
 #include "kernels/portable/matrices.hpp"
 
 #include "kernels/move_table.hpp"
+#include "kernels/portable/streams.hpp"
 
 namespace weft::detail::generic {
 
-void add_matrices(MoveTable& table) noexcept { add_matrix_kernels<16>(table); }
+void add_matrices(MoveTable& table) noexcept {
+  add_matrix_kernels<16>(table);
+  add_stream_kernels_from<0, 16, 0>(table);
+}
 
 }  // namespace weft::detail::generic

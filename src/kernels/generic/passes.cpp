@@ -2,7 +2,7 @@
 
 #include "kernels/move_table.hpp"
 #include "kernels/portable/bytes.hpp"
-#include "kernels/portable/lists.hpp"
+#include "kernels/portable/loops.hpp"
 
 // Fixed-width moves: the loops that a careful user would write, one for each order of widths. The
 // order counts, as a CPU retires stores faster when their addresses rise. Every instruction set
@@ -31,47 +31,6 @@ struct Unit {
   Count to[max_pass_moves - 1];
   Count from[max_pass_moves - 1];
 };
-
-template <typename Moves>
-[[gnu::always_inline]] inline void stride_through(const Moves& unit, Address target,
-                                                  Count target_stride, Address source,
-                                                  Count source_stride, Count count,
-                                                  Count unroll_from) noexcept {
-  if constexpr (Moves::only_width != 0) {
-    for (; count >= unroll_from; count -= 4) {
-      unit(target, source);
-      unit(target + target_stride, source + source_stride);
-      advance(target, 2 * target_stride);
-      advance(source, 2 * source_stride);
-      unit(target, source);
-      unit(target + target_stride, source + source_stride);
-      advance(target, 2 * target_stride);
-      advance(source, 2 * source_stride);
-    }
-  } else if constexpr (Moves::unrolled) {
-    for (; count >= unroll_from; count -= 4) {
-#pragma GCC unroll 4
-      for (int i = 0; i < 4; ++i) {
-        unit(target, source);
-        advance(target, target_stride);
-        advance(source, source_stride);
-      }
-    }
-  }
-  for (; count != 0; --count) {
-    unit(target, source);
-    advance(target, target_stride);
-    advance(source, source_stride);
-  }
-}
-
-template <typename Moves>
-void strided(const Routine& routine, Address target, Address source, Count /*first*/,
-             Count count) noexcept {
-  const auto& pass = static_cast<const Pass&>(routine);
-  stride_through(Moves(pass), target + pass.target_offsets[0], pass.target_stride,
-                 source + pass.source_offsets[0], pass.source_stride, count, pass.unroll_from);
-}
 
 template <typename Moves>
 void grid(const Routine& routine, Address target, Address source, Count /*first*/,

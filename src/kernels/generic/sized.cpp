@@ -59,7 +59,7 @@ void unpack_words(const Routine& routine, Address target, Address source, Count 
 void add_sized(MoveTable& table) noexcept {
   if constexpr (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__) {
     [&]<int... Sizes>(std::integer_sequence<int, Sizes...>) {
-      ((table.sized[unpacking][Sizes] = unpack_words<Sizes>), ...);
+      ((table.sized[Sizes] = unpack_words<Sizes>), ...);
     }(std::integer_sequence<int, 1, 2, 3, 4, 5, 6, 7, 12>{});
   }
 }

@@ -86,25 +86,6 @@ template <typename Copier>
   }
 }
 
-/// Blocks all have one length, so branches cost nothing and the fewest split stores win.
-template <typename Copier>
-[[gnu::always_inline]] inline void copy_block(Address target, Address source, Count length,
-                                              Count memcpy_from) noexcept {
-  constexpr Count step = widest_move;
-  if (Copier::width == line_bytes || length <= 4 * step || length > 8 * step) {
-    copy_run<Copier>(target, source, length, memcpy_from);
-    return;
-  }
-#pragma GCC unroll 8
-  for (Count done = 0; done < 7 * step; done += step) {
-    if (done >= 4 * step && done + step >= length) {
-      break;
-    }
-    move<step>(target + done, source + done);
-  }
-  move<step>(target + length - step, source + length - step);
-}
-
 template <typename Copier>
 void strided_blocks(const Routine& routine, Address target, Address source, Count /*first*/,
                     Count count) noexcept {
@@ -117,7 +98,7 @@ void strided_blocks(const Routine& routine, Address target, Address source, Coun
       __builtin_prefetch(reinterpret_cast<const void*>(source + pass.source_stride));
       __builtin_prefetch(reinterpret_cast<const void*>(target + pass.target_stride));
     }
-    copy_block<Copier>(target, source, pass.length, pass.memcpy_from);
+    copy_run<Copier>(target, source, pass.length, pass.memcpy_from);
   }
 }
 
@@ -131,8 +112,8 @@ void listed_blocks(const Routine& routine, Address target, Address source, Count
     const Address entry = Count{pass.list[first + i]};
     const Address to = Way == packing ? i : entry;
     const Address from = Way == packing ? entry : i;
-    copy_block<Copier>(target + to * pass.target_stride, source + from * pass.source_stride,
-                       pass.length, pass.memcpy_from);
+    copy_run<Copier>(target + to * pass.target_stride, source + from * pass.source_stride,
+                     pass.length, pass.memcpy_from);
   }
 }
 

@@ -16,8 +16,7 @@ namespace {
 template <typename Lines, int Stores, int Loads>
 class Crossbar {
  public:
-  [[gnu::always_inline]] explicit Crossbar(const Permute& tables) noexcept
-      : last_loaded_(tables.last_loaded) {
+  [[gnu::always_inline]] explicit Crossbar(const Permute& tables) noexcept {
 #pragma GCC unroll 4
     for (int i = 0; i < Stores; ++i) {
       picks_[i] = Lines::load(reinterpret_cast<Address>(tables.picks[i]));
@@ -26,12 +25,15 @@ class Crossbar {
     }
   }
 
-  [[gnu::always_inline]] void operator()(Address target, Address source) const noexcept {
+  /// With a mask, the last load takes only those bytes.
+  template <typename... Mask>
+  [[gnu::always_inline]] void operator()(Address target, Address source,
+                                         Mask... mask) const noexcept {
     Line loaded[Loads];
 #pragma GCC unroll 4
     for (int k = 0; k < Loads; ++k) {
       const Address from = source + k * line_bytes;
-      loaded[k] = k + 1 < Loads ? Lines::load(from) : Lines::load(from, last_loaded_);
+      loaded[k] = k + 1 < Loads ? Lines::load(from) : Lines::load(from, mask...);
     }
 #pragma GCC unroll 4
     for (int i = 0; i < Stores; ++i) {
@@ -59,7 +61,6 @@ class Crossbar {
   Line picks_[Stores];
   Line from_later_[Stores];
   std::uint64_t stored_[Stores];
-  std::uint64_t last_loaded_;
 };
 
 template <typename Lines, int Stores, int Loads>
@@ -76,27 +77,45 @@ void permute(const Routine& routine, Address target, Address source, Count first
   const Count units = tables.group_units;
   const Count target_step = units * tables.target_stride;
   const Count source_step = units * tables.source_stride;
-  // The second group moves back to be aligned, and the last one to fit.
   const Address last_target = target + (count - units) * tables.target_stride;
   const Address last_source = source + (count - units) * tables.source_stride;
+  // Only the groups at the ends mask their loads, as Zen 5 does not prefetch for masked ones.
+  const Address unmasked_end = last_target - tables.spare_units * tables.target_stride;
+  const std::uint64_t mask = tables.last_loaded;
+  const auto move_next = [&](auto... ahead) __attribute__((always_inline)) {
+#pragma GCC unroll 4
+    for (int i = 0; i < Stores; ++i) {
+      (__builtin_prefetch(reinterpret_cast<const void*>(target + ahead + i * line_bytes)), ...);
+    }
+    move_group(target, source);
+    advance(target, target_step);
+    advance(source, source_step);
+  };
+  const auto move_up_to = [&](Address end, auto... ahead) __attribute__((always_inline)) {
+    if constexpr (Stores + Loads <= 3) {
+      for (const Address pairs_end = end - target_step; target < pairs_end;) {
+        move_next(ahead...);
+        move_next(ahead...);
+      }
+    }
+    while (target < end) {
+      move_next(ahead...);
+    }
+  };
+
+  // The second group moves back to be aligned, and the last one to fit.
   const Count head = tables.first_advance[(tables.aligns_target ? target : source) % line_bytes];
   const Count target_head = head * tables.target_stride;
   const Count source_head = head * tables.source_stride;
-  move_group(target, source);
+  move_group(target, source, mask);
   target += target_head;
   source += source_head;
-  if constexpr (Stores + Loads <= 3) {
-    for (const Address end = last_target - target_step; target < end;) {
-      move_group(target, source);
-      move_group(target + target_step, source + source_step);
-      advance(target, 2 * target_step);
-      advance(source, 2 * source_step);
-    }
-  }
+  move_up_to(unmasked_end - tables.prefetch_offset, tables.prefetch_offset);
+  move_up_to(unmasked_end);
   for (; target < last_target; target += target_step, source += source_step) {
-    move_group(target, source);
+    move_group(target, source, mask);
   }
-  move_group(last_target, last_source);
+  move_group(last_target, last_source, mask);
 }
 
 template <typename Lines>

@@ -4,9 +4,52 @@
 
 #include "kernels/portable/bytes.hpp"
 
-// The loop over a list. `Moves` is made from a Pass, and moves one unit when it is called.
+// The loops over strided and listed units. `Moves` is made from a Pass, and moves one unit when it
+// is called. Its `only_width` is that of its move if it has just one, and `unrolled` asks for four
+// units to a loop turn.
 namespace weft::detail {
 namespace {
+
+template <typename Moves>
+[[gnu::always_inline]] inline void stride_through(const Moves& unit, Address target,
+                                                  Count target_stride, Address source,
+                                                  Count source_stride, Count count,
+                                                  Count unroll_from) noexcept {
+  if constexpr (Moves::only_width != 0) {
+    for (; count >= unroll_from; count -= 4) {
+      unit(target, source);
+      unit(target + target_stride, source + source_stride);
+      advance(target, 2 * target_stride);
+      advance(source, 2 * source_stride);
+      unit(target, source);
+      unit(target + target_stride, source + source_stride);
+      advance(target, 2 * target_stride);
+      advance(source, 2 * source_stride);
+    }
+  } else if constexpr (Moves::unrolled) {
+    for (; count >= unroll_from; count -= 4) {
+#pragma GCC unroll 4
+      for (int i = 0; i < 4; ++i) {
+        unit(target, source);
+        advance(target, target_stride);
+        advance(source, source_stride);
+      }
+    }
+  }
+  for (; count != 0; --count) {
+    unit(target, source);
+    advance(target, target_stride);
+    advance(source, source_stride);
+  }
+}
+
+template <typename Moves>
+void strided(const Routine& routine, Address target, Address source, Count /*first*/,
+             Count count) noexcept {
+  const auto& pass = static_cast<const Pass&>(routine);
+  stride_through(Moves(pass), target + pass.target_offsets[0], pass.target_stride,
+                 source + pass.source_offsets[0], pass.source_stride, count, pass.unroll_from);
+}
 
 /// Reads the list `Batch` entries ahead and two to a load. A store whose address is known early
 /// does not hold up the loads behind it.

@@ -1,0 +1,168 @@
+#pragma once
+
+#include <utility>
+
+#include "kernels/move_table.hpp"
+#include "kernels/portable/bytes.hpp"
+#include "kernels/portable/lanes.hpp"
+
+// Matrices with up to eight columns or rows: streams that are taken apart or woven together.
+namespace weft::detail {
+namespace {
+
+// The compiler finds the shuffles for 2, 3, 4 and 8 streams.
+template <int Size, int Columns>
+void deinterleave(const Matrix& matrix) noexcept {
+  const auto* source = reinterpret_cast<const Unaligned<Word<Size>>*>(matrix.source);
+  Unaligned<Word<Size>>* targets[Columns];
+  for (int column = 0; column < Columns; ++column) {
+    targets[column] =
+        reinterpret_cast<Unaligned<Word<Size>>*>(matrix.target + column * matrix.target_stride);
+  }
+  const Count rows = matrix.rows;
+#pragma omp simd
+  for (Count row = 0; row < rows; ++row) {
+#pragma GCC unroll 8
+    for (int column = 0; column < Columns; ++column) {
+      targets[column][row].value = source[row * Columns + column].value;
+    }
+  }
+}
+
+template <int Size, int Rows>
+void interleave(const Matrix& matrix) noexcept {
+  auto* target = reinterpret_cast<Unaligned<Word<Size>>*>(matrix.target);
+  const Unaligned<Word<Size>>* sources[Rows];
+  for (int row = 0; row < Rows; ++row) {
+    sources[row] =
+        reinterpret_cast<const Unaligned<Word<Size>>*>(matrix.source + row * matrix.source_stride);
+  }
+  const Count columns = matrix.columns;
+#pragma omp simd
+  for (Count column = 0; column < columns; ++column) {
+#pragma GCC unroll 8
+    for (int row = 0; row < Rows; ++row) {
+      target[column * Rows + row].value = sources[row][column].value;
+    }
+  }
+}
+
+/// The shuffles for the other numbers of streams, which stay inside lanes of `Lane` bytes. For each
+/// lane, `Streams` vectors hold the elements either woven or one stream to a vector.
+template <int Size, int Streams, int Width, int Lane>
+class Weave {
+ public:
+  using Row = Vector<Word<Size>, Width>;
+  static constexpr int elements = Width / Size;
+
+  /// Vector number `Out` of the other form.
+  template <bool ToWoven, int Out, int First = 0>
+  [[gnu::always_inline]] static Row regroup(const Row (&in)[Streams]) noexcept {
+    return [&]<int... I>(std::integer_sequence<int, I...>) __attribute__((always_inline)) {
+      constexpr int second = First + 1 < Streams ? First + 1 : First;
+      const Row pair = __builtin_shufflevector(
+          in[First], in[second],
+          (origin(ToWoven, Out, I) % elements +
+           (origin(ToWoven, Out, I) / elements == First + 1 ? elements : 0))...);
+      if constexpr (First + 2 >= Streams) {
+        return pair;
+      } else {
+        return __builtin_shufflevector(
+            pair, regroup<ToWoven, Out, First + 2>(in),
+            (origin(ToWoven, Out, I) / elements < First + 2 ? I : I + elements)...);
+      }
+    }(std::make_integer_sequence<int, elements>{});
+  }
+
+ private:
+  /// Where an element comes from, counted through all the vectors.
+  static consteval int origin(bool to_woven, int out, int place) {
+    constexpr int per_lane = Lane / Size;
+    const int lane_start = place / per_lane * per_lane;
+    if (to_woven) {
+      const int woven = out * per_lane + place % per_lane;
+      return woven % Streams * elements + lane_start + woven / Streams;
+    }
+    const int woven = place % per_lane * Streams + out;
+    return woven / per_lane * elements + lane_start + woven % per_lane;
+  }
+};
+
+template <int Size, int Columns, int Width, int Lane>
+void unweave(const Matrix& given) noexcept {
+  using Shuffles = Weave<Size, Columns, Width, Lane>;
+  const Matrix matrix = given;
+  const Count last = matrix.rows - Shuffles::elements;
+  if (last < 0) {
+    deinterleave<Size, Columns>(matrix);
+    return;
+  }
+  for (Count next = 0; next < matrix.rows; next += Shuffles::elements) {
+    const Count row = next < last ? next : last;
+    [&]<int... C>(std::integer_sequence<int, C...>) __attribute__((always_inline)) {
+      const typename Shuffles::Row woven[Columns] = {load_lanes<Word<Size>, Width, Lane>(
+          matrix.source + row * Columns * Size + C * Lane, Columns * Lane)...};
+      (store(matrix.target + C * matrix.target_stride + row * Size,
+             Shuffles::template regroup<false, C>(woven)),
+       ...);
+    }(std::make_integer_sequence<int, Columns>{});
+  }
+}
+
+/// One lane at a time, as the lanes of a woven vector would need a store each.
+template <int Size, int Rows, int Lane>
+void weave(const Matrix& given) noexcept {
+  using Shuffles = Weave<Size, Rows, Lane, Lane>;
+  using Row = typename Shuffles::Row;
+  const Matrix matrix = given;
+  const Count last = matrix.columns - Shuffles::elements;
+  if (last < 0) {
+    interleave<Size, Rows>(matrix);
+    return;
+  }
+  for (Count next = 0; next < matrix.columns; next += Shuffles::elements) {
+    const Count column = next < last ? next : last;
+    [&]<int... R>(std::integer_sequence<int, R...>) __attribute__((always_inline)) {
+      const Row rows[Rows] = {
+          load<Row>(matrix.source + R * matrix.source_stride + column * Size)...};
+      (store(matrix.target + column * Rows * Size + R * Lane,
+             Shuffles::template regroup<true, R>(rows)),
+       ...);
+    }(std::make_integer_sequence<int, Rows>{});
+  }
+}
+
+/// Vectors have `Width` bytes, and `Lane` is how far one instruction moves an element of 2^Shift
+/// bytes, or 0 if only the compiler's shuffles are to be used.
+template <int Shift, int Width, int Lane>
+void add_stream_kernels(MoveTable& table) noexcept {
+  constexpr int size = 1 << Shift;
+  const auto add = [&]<int Streams>(std::integral_constant<int, Streams>) {
+    constexpr bool awkward = Streams > 4 && Streams < 8 && size < lane_bytes;
+    if constexpr (!awkward) {
+      table.deinterleave[Shift][Streams] = deinterleave<size, Streams>;
+    } else if constexpr (Lane != 0) {
+      table.deinterleave[Shift][Streams] = unweave<size, Streams, Width, Lane>;
+    }
+    if constexpr (awkward && Lane != 0) {
+      table.interleave[Shift][Streams] = weave<size, Streams, Lane>;
+    } else {
+      table.interleave[Shift][Streams] = interleave<size, Streams>;
+    }
+  };
+  [&]<int... More>(std::integer_sequence<int, More...>) {
+    (add(std::integral_constant<int, 2 + More>{}), ...);
+  }(std::make_integer_sequence<int, max_interleaved - 1>{});
+}
+
+/// The same for elements of 2^Shift bytes and all larger ones.
+template <int Shift, int Width, int Lane>
+void add_stream_kernels_from(MoveTable& table) noexcept {
+  add_stream_kernels<Shift, Width, Lane>(table);
+  if constexpr (Shift + 1 < matrix_sizes) {
+    add_stream_kernels_from<Shift + 1, Width, Lane>(table);
+  }
+}
+
+}  // namespace
+}  // namespace weft::detail
