@@ -96,7 +96,7 @@ double FixedMoves::cycles() const noexcept {
   for (const Stretch& block : std::span(blocks_).first(block_count_)) {
     cycles += tuning.line_move_cycles * static_cast<double>((block.size - 1) / line_bytes + 1);
   }
-  return cycles;
+  return is_one_pass({}) ? cycles : tuning.passes_slowdown * cycles;
 }
 
 void FixedMoves::fill(Pass& pass, Direction way, Spacing spacing,

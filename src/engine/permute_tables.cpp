@@ -67,9 +67,13 @@ void fill_picks(Permute& routine, Direction way, const ShortPeriod& loop) noexce
   }
 }
 
-/// If groups are whole lines on one side, going back a few units can leave that side aligned.
-void fill_first_advance(Permute& routine) noexcept {
-  routine.aligns_target = routine.group_units * routine.target_stride % line_bytes == 0;
+/// If groups are whole lines on a side, going back a few units can leave that side aligned.
+void fill_first_advance(Permute& routine, Sides<Count> lines) noexcept {
+  const auto can_align = [&](Count stride) {
+    return routine.group_units * stride % line_bytes == 0;
+  };
+  routine.aligns_target = can_align(routine.target_stride) &&
+                          (lines.target >= lines.source || !can_align(routine.source_stride));
   const Count stride = routine.aligns_target ? routine.target_stride : routine.source_stride;
   const Count most = std::min<Count>(routine.group_units, line_bytes);
   std::ranges::fill(routine.first_advance, static_cast<std::uint8_t>(most));
@@ -107,7 +111,7 @@ std::optional<Method> plan_permutes(RoutineStore& store, Direction way, const Sh
   const Count target_step = group.units * strides.target;
   routine.prefetch_offset = tuning.prefetch_bytes / target_step * target_step;
   fill_picks(routine, way, loop);
-  fill_first_advance(routine);
+  fill_first_advance(routine, group.lines);
   return Method{&routine, Family::permute, loop.plain.family, routine.least_units};
 }
 

@@ -33,7 +33,8 @@ struct Tuning {
   double turn_cycles = 0.3;
   /// So is a permute, as measured on Zen 5.
   double line_move_cycles = 1.4;
-  double permute_access_cycles = 0.6;
+  double passes_slowdown = 1.5;
+  double permute_access_cycles = 0.9;
   double permute_pick_cycles = 0.3;
   /// How far ahead permutes prefetch their target: Zen 5 does not do so for masked stores.
   Count prefetch_bytes = 1536;

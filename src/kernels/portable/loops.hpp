@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
 #include "kernels/portable/bytes.hpp"
 
@@ -10,11 +11,44 @@
 namespace weft::detail {
 namespace {
 
+/// Packs four elements with stores of 16 bytes, as a CPU has more ports for loads than for stores.
+template <int Width>
+[[gnu::always_inline]] inline void gather_four(Address target, Address& source,
+                                               Count stride) noexcept {
+  // As integers, the compiler would take them through its general registers. No bit changes.
+  using Element = std::conditional_t<Width == 4, float, double>;
+  const auto first = load<Element>(source);
+  const auto second = load<Element>(source + stride);
+  advance(source, 2 * stride);
+  const auto third = load<Element>(source);
+  const auto fourth = load<Element>(source + stride);
+  advance(source, 2 * stride);
+  if constexpr (Width == 4) {
+    store(target, Vector<Element, 16>{first, second, third, fourth});
+  } else {
+    store(target, Vector<Element, 16>{first, second});
+    store(target + 16, Vector<Element, 16>{third, fourth});
+  }
+}
+
 template <typename Moves>
 [[gnu::always_inline]] inline void stride_through(const Moves& unit, Address target,
                                                   Count target_stride, Address source,
                                                   Count source_stride, Count count,
                                                   Count unroll_from) noexcept {
+  if constexpr (constexpr int width = Moves::only_width; width == 4 || width == 8) {
+    if (target_stride == width) {
+      const Address end = target + count * width;
+      for (const Address fours_end = end - 3 * width; target < fours_end;
+           advance(target, 4 * width)) {
+        gather_four<width>(target, source, source_stride);
+      }
+      for (; target != end; target += width, source += source_stride) {
+        unit(target, source);
+      }
+      return;
+    }
+  }
   if constexpr (Moves::only_width != 0) {
     for (; count >= unroll_from; count -= 4) {
       unit(target, source);

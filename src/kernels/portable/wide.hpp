@@ -16,7 +16,7 @@ namespace {
 template <int Width, int Vectors, int Tail>
 struct WideRun {
   static constexpr int only_width = 0;
-  static constexpr bool unrolled = Vectors == 1;
+  static constexpr bool unrolled = false;
 
   [[gnu::always_inline]] explicit WideRun(const Pass& pass) noexcept
       : tail_offset(Tail <= 2 ? Width * Vectors : pass.length - Tail) {}
