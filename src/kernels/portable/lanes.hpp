@@ -10,6 +10,10 @@ namespace {
 /// Every instruction set shuffles fastest inside lanes of this many bytes.
 inline constexpr int lane_bytes = 16;
 
+/// What the compiler's vectors hold of an element of `Size` bytes: all of it, or a half.
+template <int Size>
+using Piece = Word<(Size < 8 ? Size : 8)>;
+
 /// A vector of lanes that lie `stride` apart. The loads do the work of crossing lanes.
 template <typename Element, int Bytes, int Lane = lane_bytes>
 [[gnu::always_inline]] inline Vector<Element, Bytes> load_lanes(Address source,

@@ -12,19 +12,22 @@ namespace {
 /// A tile of `side` columns, and `side` rows for each lane of a `Width`-byte vector.
 template <int Size, int Width>
 struct Tile {
-  static constexpr int side = lane_bytes / Size;
+  /// Where an element fills a narrow lane, four loads of a whole line beat sixteen of an element.
+  static constexpr int lane = Size == lane_bytes && Width == line_bytes ? Width : lane_bytes;
+  static constexpr int side = lane / Size;
   static constexpr int rows = Width / Size;
-  using Element = Word<(Size < 8 ? Size : 8)>;
-  using Row = Vector<Element, Width>;
-  static constexpr int elements = Width / sizeof(Element);
+  using Row = Vector<Piece<Size>, Width>;
+  static constexpr int pieces = Size / sizeof(Piece<Size>);
 
   /// In each lane, alternates the elements of one half of `even` with those of `odd`.
   template <int Half>
   [[gnu::always_inline]] static Row zip(const Row& even, const Row& odd) noexcept {
     return [&]<int... I>(std::integer_sequence<int, I...>) {
-      return __builtin_shufflevector(
-          even, odd, (I / side * side + Half * side / 2 + I % side / 2 + I % 2 * elements)...);
-    }(std::make_integer_sequence<int, elements>{});
+      constexpr auto origin = [](int i) {
+        return i / side * side + Half * side / 2 + i % side / 2 + i % 2 * rows;
+      };
+      return __builtin_shufflevector(even, odd, (origin(I / pieces) * pieces + I % pieces)...);
+    }(std::make_integer_sequence<int, rows * pieces>{});
   }
 
   [[gnu::always_inline]] static void transpose(Address target, Count target_stride, Address source,
@@ -32,7 +35,8 @@ struct Tile {
     Row now[side];
 #pragma GCC unroll 16
     for (int i = 0; i < side; ++i) {
-      now[i] = load_lanes<Element, Width>(source + i * source_stride, side * source_stride);
+      now[i] =
+          load_lanes<Piece<Size>, Width, lane>(source + i * source_stride, side * source_stride);
     }
     if constexpr (side > 1) {
 #pragma GCC unroll 4
@@ -60,7 +64,7 @@ template <int Size, int Width>
 void transpose(const Matrix& given) noexcept {
   using Shape = Tile<Size, Width>;
   if constexpr (Width > lane_bytes) {
-    if (given.rows < Shape::rows) {
+    if (given.rows < Shape::rows || given.columns < Shape::side) {
       transpose<Size, Width / 2>(given);
       return;
     }

@@ -10,7 +10,7 @@
 namespace weft::detail {
 namespace {
 
-// The compiler finds the shuffles for 2, 3, 4 and 8 streams.
+// The compiler finds the shuffles for 2, 3, 4 and 8 streams of up to 8 bytes.
 template <int Size, int Columns>
 void deinterleave(const Matrix& matrix) noexcept {
   const auto* source = reinterpret_cast<const Unaligned<Word<Size>>*>(matrix.source);
@@ -52,39 +52,39 @@ void interleave(const Matrix& matrix) noexcept {
 template <int Size, int Streams, int Width, int Lane>
 class Weave {
  public:
-  using Row = Vector<Word<Size>, Width>;
+  using Row = Vector<Piece<Size>, Width>;
   static constexpr int elements = Width / Size;
 
-  /// Vector number `Out` of the other form.
+  /// Vector number `Out` of the other form, as far as it comes from `in[First]` and those after.
   template <bool ToWoven, int Out, int First = 0>
   [[gnu::always_inline]] static Row regroup(const Row (&in)[Streams]) noexcept {
     return [&]<int... I>(std::integer_sequence<int, I...>) __attribute__((always_inline)) {
       constexpr int second = First + 1 < Streams ? First + 1 : First;
       const Row pair = __builtin_shufflevector(
           in[First], in[second],
-          (origin(ToWoven, Out, I) % elements +
-           (origin(ToWoven, Out, I) / elements == First + 1 ? elements : 0))...);
+          origin(ToWoven, Out, I) % (second == First ? places : 2 * places)...);
       if constexpr (First + 2 >= Streams) {
         return pair;
       } else {
         return __builtin_shufflevector(
             pair, regroup<ToWoven, Out, First + 2>(in),
-            (origin(ToWoven, Out, I) / elements < First + 2 ? I : I + elements)...);
+            (origin(ToWoven, Out, I) / places < First + 2 ? I : I + places)...);
       }
-    }(std::make_integer_sequence<int, elements>{});
+    }(std::make_integer_sequence<int, places>{});
   }
 
  private:
-  /// Where an element comes from, counted through all the vectors.
+  static constexpr int pieces = Size / sizeof(Piece<Size>);
+  static constexpr int places = elements * pieces;
+
+  /// Where a piece comes from, counted through all the vectors.
   static consteval int origin(bool to_woven, int out, int place) {
     constexpr int per_lane = Lane / Size;
-    const int lane_start = place / per_lane * per_lane;
-    if (to_woven) {
-      const int woven = out * per_lane + place % per_lane;
-      return woven % Streams * elements + lane_start + woven / Streams;
-    }
-    const int woven = place % per_lane * Streams + out;
-    return woven / per_lane * elements + lane_start + woven % per_lane;
+    const int in_lane = place / pieces % per_lane;
+    const int woven = to_woven ? out * per_lane + in_lane : in_lane * Streams + out;
+    const int vector = to_woven ? woven % Streams : woven / per_lane;
+    const int there = to_woven ? woven / Streams : woven % per_lane;
+    return vector * places + place + (there - in_lane) * pieces;
   }
 };
 
@@ -100,7 +100,7 @@ void unweave(const Matrix& given) noexcept {
   for (Count next = 0; next < matrix.rows; next += Shuffles::elements) {
     const Count row = next < last ? next : last;
     [&]<int... C>(std::integer_sequence<int, C...>) __attribute__((always_inline)) {
-      const typename Shuffles::Row woven[Columns] = {load_lanes<Word<Size>, Width, Lane>(
+      const typename Shuffles::Row woven[Columns] = {load_lanes<Piece<Size>, Width, Lane>(
           matrix.source + row * Columns * Size + C * Lane, Columns * Lane)...};
       (store(matrix.target + C * matrix.target_stride + row * Size,
              Shuffles::template regroup<false, C>(woven)),
@@ -138,7 +138,7 @@ template <int Shift, int Width, int Lane>
 void add_stream_kernels(MoveTable& table) noexcept {
   constexpr int size = 1 << Shift;
   const auto add = [&]<int Streams>(std::integral_constant<int, Streams>) {
-    constexpr bool awkward = Streams > 4 && Streams < 8 && size < lane_bytes;
+    constexpr bool awkward = size < lane_bytes ? Streams > 4 && Streams < 8 : Lane > lane_bytes;
     if constexpr (!awkward) {
       table.deinterleave[Shift][Streams] = deinterleave<size, Streams>;
     } else if constexpr (Lane != 0) {
