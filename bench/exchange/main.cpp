@@ -1,31 +1,12 @@
 // Times the preload library between two ranks. docs/benchmarks.md has the commands.
-#include <dlfcn.h>
 #include <mpi.h>
 
-#include <array>
 #include <iostream>
 #include <map>
 #include <string>
 
+#include "measure/mpi_host.hpp"
 #include "suites.hpp"
-
-namespace {
-
-bool is_preloaded() {
-  Dl_info found{};
-  return dladdr(dlsym(RTLD_DEFAULT, "MPI_Isend"), &found) != 0 &&
-         std::string_view(found.dli_fname).find("libweft_preload") != std::string_view::npos;
-}
-
-std::string host_name() {
-  std::array<char, MPI_MAX_LIBRARY_VERSION_STRING> text{};
-  int length = 0;
-  MPI_Get_library_version(text.data(), &length);
-  const std::string version = text.data();
-  return version.substr(0, version.find_first_of(",\n"));
-}
-
-}  // namespace
 
 int main(int argc, char** argv) {
   using namespace weft::bench;

@@ -33,8 +33,13 @@ struct Effort {
   std::chrono::microseconds turn{400};
 };
 
+using Nanoseconds = std::chrono::duration<double, std::nano>;
+using Stopwatch = Nanoseconds (*)(const Contender& contender, Count calls);
+
+Nanoseconds time_calls(const Contender& contender, Count calls);
+
 /// Nanoseconds for a call, in the order of the contenders.
-std::vector<double> median_nanoseconds(const std::vector<Contender>& contenders,
-                                       Effort effort = {});
+std::vector<double> median_nanoseconds(const std::vector<Contender>& contenders, Effort effort = {},
+                                       Stopwatch stopwatch = time_calls);
 
 }  // namespace weft::bench

@@ -1,11 +1,11 @@
 // The benchmark with an MPI as a peer. Built once for each MPI, and run without a launcher.
-#include <dlfcn.h>
 #include <mpi.h>
 
 #include <cstdlib>
 #include <map>
 #include <sstream>
 
+#include "measure/mpi_host.hpp"
 #include "suites/mpi.hpp"
 #include "weft/mpi.hpp"
 
@@ -22,30 +22,13 @@ void keep_local() {
   setenv("HWLOC_COMPONENTS", "-gl", 0);               // That plugin looks for X servers.
 }
 
-bool is_preloaded() {
-  Dl_info found{};
-  return dladdr(dlsym(RTLD_DEFAULT, "MPI_Pack"), &found) != 0 &&
-         std::string_view(found.dli_fname).find("weft_preload") != std::string_view::npos;
-}
-
-/// "Open MPI v4.1.4, package: ..." and "MPICH Version:\t4.0.2\n..." become a name and a number.
-std::string library_name() {
-  std::string text(MPI_MAX_LIBRARY_VERSION_STRING, '\0');
-  int length = 0;
-  MPI_Get_library_version(text.data(), &length);
-  const std::size_t number = text.find_first_of("0123456789");
-  const std::size_t name_end = std::min({text.find(" v"), text.find(" Version"), number - 1});
-  return text.substr(0, name_end) + ' ' +
-         text.substr(number, text.find_first_not_of("0123456789.", number) - number);
-}
-
 /// An error aborts the program, by MPI's default handler.
 class HostMpi final : public Mpi {
  public:
   HostMpi() {
     keep_local();
     MPI_Init(nullptr, nullptr);
-    name_ = library_name() + std::string(is_preloaded() ? preloaded_suffix : "");
+    name_ = host_name() + std::string(is_preloaded() ? preloaded_suffix : "");
   }
   ~HostMpi() override { MPI_Finalize(); }
 

@@ -32,7 +32,8 @@ Prepared prepare_list(Count count, Count range, const Mpi* mpi) {
 Prepared prepare_column(const Mpi* mpi) {
   constexpr int count = 8;
   constexpr int stride = 16;
-  const Workload workload = standard_workloads().back();
+  const std::vector<Workload> workloads = standard_workloads();
+  const Workload& workload = *std::ranges::find(workloads, "short_column", &Workload::name);
   Trial trial = workload_trial(workload, Direction::pack);
   trial.enter("weft", [](const std::byte* from, std::byte* to) {
     pack(vector(count, 1, stride, Predefined::double_), 1, from, to);

@@ -72,8 +72,7 @@ inline constexpr int shuffle_bytes = 16;
 /// Packs a group of short units with a few stores, each picked from a few 16-byte loads. A store
 /// may run on into the next group's bytes, so the last units are left to another routine.
 struct Shuffle : BulkRoutine {
-  Count spare_units =
-      0;  ///< How many must follow a group, for its loads and stores to stay inside.
+  Count spare_units = 0;  ///< How many must follow a group, to keep its accesses inside.
   Count group_units = 0;
   Count target_stride = 0;  ///< Of a unit.
   Count source_stride = 0;

@@ -6,7 +6,7 @@
 
 // Fixed-width moves: the loops that a careful user would write, one for each order of widths. The
 // order counts, as a CPU retires stores faster when their addresses rise. Every instruction set
-// uses these: buffers from malloc are aligned to 16 bytes, so wider moves would split cache lines.
+// uses these; portable/wide.hpp has the wider moves for long runs.
 namespace weft::detail::generic {
 namespace {
 
