@@ -110,8 +110,7 @@ void permute(const Routine& routine, Address target, Address source, Count first
   move_group(target, source, mask);
   target += target_head;
   source += source_head;
-  move_up_to(unmasked_end - tables.prefetch_offset, tables.prefetch_offset);
-  move_up_to(unmasked_end);
+  move_up_to(unmasked_end, tables.prefetch_offset);
   for (; target < last_target; target += target_step, source += source_step) {
     move_group(target, source, mask);
   }
