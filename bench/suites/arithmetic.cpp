@@ -130,7 +130,14 @@ Suite threads_suite(const Settings& /*settings*/) {
            ratio_to("one thread", 1 / 1.6)});
     }
   }
-  return judged_suite("The figure is the time with two threads over the time with one.", cases);
+  const Type run = contiguous(doubles, Predefined::double_);
+  cases.push_back(
+      {{"256MiB", "contiguous", "pack", [=] { return prepare_threaded(run, threaded_calls[0]); }},
+       ratio_to("one thread", NAN)});
+  return judged_suite(
+      "The figure is the time with two threads over the time with one.\n"
+      "contiguous is a memcpy in each thread, and shows what the memory allows.",
+      cases);
 }
 
 }  // namespace weft::bench
