@@ -45,9 +45,9 @@ void unpack_words(const Routine& routine, Address target, Address source, Count 
   // A load may reach into the next run, so the last one is never part of this loop.
   for (const Count least = pass.unroll_from; count > least; count -= 4, source += 4 * Size) {
     unpack_pair<Size>(target, target + stride, source);
-    advance(target, 2 * stride);
+    advance(target, twice(stride));
     unpack_pair<Size>(target, target + stride, source + 2 * Size);
-    advance(target, 2 * stride);
+    advance(target, twice(stride));
   }
   for (; count > 0; --count, target += stride, source += Size) {
     __builtin_memcpy(reinterpret_cast<void*>(target), reinterpret_cast<const void*>(source), Size);

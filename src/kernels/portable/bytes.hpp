@@ -66,5 +66,12 @@ template <int Bytes>
   asm("" : "+r"(address));
 }
 
+/// Hides the sum from GCC, which would add the stride twice in a row and so take two cycles.
+[[gnu::always_inline]] inline Count twice(Count stride) noexcept {
+  Address sum = 2 * static_cast<Address>(stride);
+  asm("" : "+r"(sum));
+  return static_cast<Count>(sum);
+}
+
 }  // namespace
 }  // namespace weft::detail

@@ -19,10 +19,10 @@ template <int Width>
   using Element = std::conditional_t<Width == 4, float, double>;
   const auto first = load<Element>(source);
   const auto second = load<Element>(source + stride);
-  advance(source, 2 * stride);
+  advance(source, twice(stride));
   const auto third = load<Element>(source);
   const auto fourth = load<Element>(source + stride);
-  advance(source, 2 * stride);
+  advance(source, twice(stride));
   if constexpr (Width == 4) {
     store(target, Vector<Element, 16>{first, second, third, fourth});
   } else {
@@ -53,12 +53,12 @@ template <typename Moves>
     for (; count >= unroll_from; count -= 4) {
       unit(target, source);
       unit(target + target_stride, source + source_stride);
-      advance(target, 2 * target_stride);
-      advance(source, 2 * source_stride);
+      advance(target, twice(target_stride));
+      advance(source, twice(source_stride));
       unit(target, source);
       unit(target + target_stride, source + source_stride);
-      advance(target, 2 * target_stride);
-      advance(source, 2 * source_stride);
+      advance(target, twice(target_stride));
+      advance(source, twice(source_stride));
     }
   } else if constexpr (Moves::unrolled) {
     for (; count >= unroll_from; count -= 4) {
