@@ -149,8 +149,13 @@ std::optional<Method> FixedMoves::single_run_loop(Direction way, Spacing spacing
   const bool wide = wide_moves(kernels, unit_.size).kernels != nullptr;
   Kernel kernel = nullptr;
   if (spacing.list == nullptr) {
-    kernel =
-        way == unpacking && unit_.size <= largest_sized_run ? kernels.sized[unit_.size] : nullptr;
+    if (move_count_ > 1 && unit_.size < 2 * widest_move && spacing.stride >= unit_.size &&
+        spacing.stride <= tuning.close_stride) {
+      kernel = kernels.close[unit_.size / widest_move][way];
+    }
+    if (kernel == nullptr && way == unpacking && unit_.size <= largest_sized_run) {
+      kernel = kernels.sized[unit_.size];
+    }
   } else if (move_count_ > 1 && unit_.size < widest_move && is_scattered(spacing)) {
     kernel = kernels.scattered[way];
   }

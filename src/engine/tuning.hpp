@@ -16,7 +16,10 @@ struct Tuning {
   }
   /// Stores this far apart are fastest one to a loop turn, where the CPU can follow their stride.
   Count page_stride = 4096;
-  /// A list counts as scattered if this many of its first entries average such a stride.
+  /// Short runs up to this far apart take one vector move each. Masked stores at longer strides
+  /// took up to twice as long as plain ones on Zen 5.
+  Count close_stride = 256;
+  /// A list counts as scattered if this many of its first entries average a page's stride.
   Count sampled_entries = 16;
   /// A unit of several passes is moved in chunks of about this much memory, which stay in L1.
   Count chunk_bytes = 8192;

@@ -47,6 +47,8 @@ struct MoveTable {
   int wide_bytes;  ///< Of their widest vector, or 0 if there are none.
   /// By Direction, for a listed run of up to 16 bytes.
   Kernel scattered[2];
+  /// For a strided run of under 16 bytes and of under 32, by Direction.
+  Kernel close[2][2];
   BlockKernels blocks;
   Kernel ragged[2];
   Kernel shuffle[max_shuffle_stores][max_shuffle_loads];

@@ -1,7 +1,9 @@
 #include <array>
 #include <cstdint>
+#include <cstring>
 
 #include "kernels/portable/blocks.hpp"
+#include "kernels/portable/masked.hpp"
 #include "kernels/portable/matrices.hpp"
 #include "kernels/portable/permutes.hpp"
 #include "kernels/portable/streams.hpp"
@@ -52,8 +54,17 @@ struct ModelLines {
   static Line spread_top_bits(const Line& bytes) {
     return each([&](unsigned i) { return bytes[i] >= 128 ? 255 : 0; });
   }
-  static void move_lane(Address target, Address source, std::uint16_t mask) {
-    store(target, mask, load(source, mask));
+  template <int Bytes>
+  static Word<Bytes> load_part(Address source, std::uint32_t mask) {
+    Word<Bytes> part;
+    std::memcpy(&part, load(source, mask).data(), Bytes);
+    return part;
+  }
+  template <typename Part>
+  static void store_part(Address target, std::uint32_t mask, const Part& part) {
+    Line line{};
+    std::memcpy(line.data(), &part, sizeof part);
+    store(target, mask, line);
   }
 };
 
@@ -63,7 +74,7 @@ void add_modelled_avx512(MoveTable& table) {
   add_permute_kernels<ModelLines>(table);
   add_block_kernels<MaskCopier<ModelLines>>(table);
   add_wide_kernels<line_bytes>(table);
-  add_scattered_kernels<ModelLines>(table);
+  add_masked_kernels<ModelLines>(table);
   add_matrix_kernels<line_bytes>(table);
   add_stream_kernels_from<0, line_bytes, line_bytes>(table);
 }

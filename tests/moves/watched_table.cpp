@@ -86,14 +86,15 @@ MoveTable watch_all(const MoveTable& real) {
   matrix_spied.clear();
   MoveTable table = real;
   // This stops compiling when the table gains a member, which must then be watched too.
-  auto& [isa, strided, listed, grid, sized, wide, wide_bytes, scattered, blocks, ragged, shuffle,
-         permute, decimate, transpose, deinterleave, interleave] = table;
+  auto& [isa, strided, listed, grid, sized, wide, wide_bytes, scattered, close, blocks, ragged,
+         shuffle, permute, decimate, transpose, deinterleave, interleave] = table;
   watch(strided, "strided");
   watch(listed, "listed");
   watch(grid, "grid");
   watch(sized, "sized");
   watch(wide, "wide");
   watch(scattered, "scattered");
+  watch(close, "close");
   watch(blocks, "blocks");
   watch(ragged, "ragged");
   const std::size_t first_bulk = watches.size();

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <utility>
 
 #include "kernels/move_table.hpp"
@@ -48,28 +47,6 @@ void add_wide_kernels(MoveTable& table) noexcept {
     add_wide_kernels<Width, Vectors + 1>(table);
   }
   table.wide_bytes = Width;
-}
-
-/// One masked move for a run of up to 16 bytes. With fewer instructions for each entry of a list,
-/// more cache misses are under way at once.
-template <typename Lines>
-struct MaskedRun {
-  static constexpr int only_width = 0;
-
-  [[gnu::always_inline]] explicit MaskedRun(const Pass& pass) noexcept
-      : mask(static_cast<std::uint16_t>((1U << pass.length) - 1)) {}
-
-  [[gnu::always_inline]] void operator()(Address target, Address source) const noexcept {
-    Lines::move_lane(target, source, mask);
-  }
-
-  std::uint16_t mask;
-};
-
-template <typename Lines>
-void add_scattered_kernels(MoveTable& table) noexcept {
-  table.scattered[packing] = listed<MaskedRun<Lines>, packing>;
-  table.scattered[unpacking] = listed<MaskedRun<Lines>, unpacking>;
 }
 
 }  // namespace
