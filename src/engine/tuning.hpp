@@ -7,7 +7,7 @@ namespace weft::detail {
 
 /// Every threshold on which the choice of a kernel depends.
 struct Tuning {
-  /// Runs up to this long are fixed-width moves; longer ones go through a loop.
+  /// Runs up to this long are fixed-width moves; longer ones get a pass of their own.
   Count longest_fixed_run = 64;
   /// From this length libc's memcpy is worth its call. It then uses `rep movsb`, which on CPUs as
   /// recent as VBMI beats vector moves much sooner.

@@ -45,7 +45,7 @@ struct MoveTable {
   /// By the bytes in whole vectors over `narrowest_wide`, less one, and by the tail's bit width.
   BlockKernels wide[max_wide_vectors * line_bytes / narrowest_wide][wide_tails];
   int wide_bytes;  ///< Of their widest vector, or 0 if there are none.
-  /// By Direction, for a listed run of up to 16 bytes.
+  /// By Direction, for a listed run of under 16 bytes.
   Kernel scattered[2];
   /// For a strided run of under 16 bytes and of under 32, by Direction.
   Kernel close[2][2];

@@ -40,7 +40,7 @@ struct Pass : Routine {
   Count unroll_from = 4;
   /// For listed kernels: unit i lies at `list[i]` times the stride on the memory side.
   const std::int32_t* list = nullptr;
-  /// For block kernels, which make one move of any length.
+  /// For the kernels that move a single run.
   Count length = 0;
   Count memcpy_from = 0;
 };

@@ -53,6 +53,10 @@ void check_moves(const MoveTable& kernels, const Sample& sample, Random& random)
   const Plan plan(usable_node(sample.type), kernels);
   const std::vector<Count> addresses = byte_displacements(sample.typemap);
   const bool overlapping = overlaps(sample.typemap);
+  // An empty call may come with null buffers.
+  for (const Routine* routine : plan.entry(sample.count).routines) {
+    routine->kernel(*routine, 0, 0, 0, 0);
+  }
   const Count cut = random.between(0, sample.typemap.size - 1);
   for (const ByteRange range : {ByteRange{0, sample.typemap.size},
                                 ByteRange{cut, random.between(cut + 1, sample.typemap.size)}}) {
@@ -125,6 +129,13 @@ TEST(Kernels, AllAreReachedAndMoveTheRightBytesOnly) {
   const Isa below = isa == Isa::avx2 ? Isa::generic : Isa::avx2;
   check_every_kernel(active_move_table(),
                      isa == Isa::generic ? MoveTable{} : move_table_for(below));
+}
+
+TEST(Kernels, ThoseForAvx512DoSoWithoutVbmi) {
+  if (active_isa() != Isa::avx512_vbmi) {
+    GTEST_SKIP() << "this needs VBMI in use, to take it away";
+  }
+  check_every_kernel(move_table_for(Isa::avx512), move_table_for(Isa::avx2));
 }
 
 TEST(Kernels, ThoseForAvx512DoSoOnAModelOfItsInstructions) {

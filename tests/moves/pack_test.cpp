@@ -127,5 +127,16 @@ TEST(Pack, BadInputIsRefusedAndChangesNothing) {
   EXPECT_EQ(pack(type, 0, nullptr, nullptr), 0);
 }
 
+TEST(Pack, NoItemsNeedNoBuffers) {
+  for (const char* text : {"vector(3,1,2,int)", "resized(int,0,8)", "resized(double,0,1024)"}) {
+    const Type type = parse(text);
+    for (int use = 0; use < 2; ++use) {
+      EXPECT_EQ(pack(type, 0, nullptr, nullptr), 0) << text;
+      EXPECT_EQ(unpack(type, 0, nullptr, nullptr), 0) << text;
+      prepare(type);
+    }
+  }
+}
+
 }  // namespace
 }  // namespace weft::test

@@ -72,7 +72,7 @@ void for_each_mix_of_widths(Random& random, const std::function<void(const Shape
 
 void for_each_short_run(Random& random, const std::function<void(const Shape&)>& visit) {
   for (Count size = 1; size <= 324; ++size) {
-    for (const Count gap : {1, 700, 4096}) {
+    for (const Count gap : {1, 700, 4096, 8200}) {
       visit({hvector(random.between(2, 14), 1, size + gap, run_of(size))});
     }
     // Lists past 64 runs stay lists; longer runs need only each length of a tail.
@@ -171,11 +171,12 @@ Shape columns(Random& random) {
   const Count step = size + (random.percent(15) ? random.between(1, 8) : 0);
   const Count row_stride =
       count * step + random.pick<Count>({0, 0, 0, 0, 1, 24, 512 - count * step % 512});
-  Type column = hvector(rows, 1, row_stride * random.pick({1, 1, 1, -1}), run_of(size));
+  const Count overlap = random.percent(5) ? row_stride / 2 : 0;
+  Type column = hvector(rows, 1, (row_stride - overlap) * random.pick({1, 1, 1, -1}), run_of(size));
   if (random.percent(15)) {
     column = hvector(2, 1, rows * row_stride + 8, column);
   }
-  return {resized(column, 0, step), count};
+  return {resized(column, 0, random.percent(5) ? random.pick<Count>({0, -step}) : step), count};
 }
 
 }  // namespace weft::test

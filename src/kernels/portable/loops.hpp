@@ -39,7 +39,7 @@ template <typename Moves>
   if constexpr (constexpr int width = Moves::only_width; width == 4 || width == 8) {
     if (target_stride == width) {
       const Address end = target + count * width;
-      for (const Address fours_end = end - 3 * width; target < fours_end;
+      for (const Address fours_end = target + (count & ~Count{3}) * width; target != fours_end;
            advance(target, 4 * width)) {
         gather_four<width>(target, source, source_stride);
       }

@@ -82,25 +82,16 @@ void permute(const Routine& routine, Address target, Address source, Count first
   // Only the groups at the ends mask their loads, as Zen 5 does not prefetch for masked ones.
   const Address unmasked_end = last_target - tables.spare_units * tables.target_stride;
   const std::uint64_t mask = tables.last_loaded;
-  const auto move_next = [&](auto... ahead) __attribute__((always_inline)) {
+  const Count ahead = tables.prefetch_offset;
+  const auto move_next = [&]() __attribute__((always_inline)) {
+  // This runs on past the call's end, where the next fragment starts.
 #pragma GCC unroll 4
     for (int i = 0; i < Stores; ++i) {
-      (__builtin_prefetch(reinterpret_cast<const void*>(target + ahead + i * line_bytes)), ...);
+      __builtin_prefetch(reinterpret_cast<const void*>(target + ahead + i * line_bytes));
     }
     move_group(target, source);
     advance(target, target_step);
     advance(source, source_step);
-  };
-  const auto move_up_to = [&](Address end, auto... ahead) __attribute__((always_inline)) {
-    if constexpr (Stores + Loads <= 3) {
-      for (const Address pairs_end = end - target_step; target < pairs_end;) {
-        move_next(ahead...);
-        move_next(ahead...);
-      }
-    }
-    while (target < end) {
-      move_next(ahead...);
-    }
   };
 
   // The second group moves back to be aligned, and the last one to fit.
@@ -110,7 +101,15 @@ void permute(const Routine& routine, Address target, Address source, Count first
   move_group(target, source, mask);
   target += target_head;
   source += source_head;
-  move_up_to(unmasked_end, tables.prefetch_offset);
+  if constexpr (Stores + Loads <= 3) {
+    for (const Address pairs_end = unmasked_end - target_step; target < pairs_end;) {
+      move_next();
+      move_next();
+    }
+  }
+  while (target < unmasked_end) {
+    move_next();
+  }
   for (; target < last_target; target += target_step, source += source_step) {
     move_group(target, source, mask);
   }
