@@ -105,7 +105,8 @@ void FixedMoves::fill(Pass& pass, Direction way, Spacing spacing,
   pass.target_stride = strides.target;
   pass.source_stride = strides.source;
   pass.list = spacing.list;
-  if (std::abs(strides.target) >= tuning.page_stride) {
+  if (std::abs(strides.target) >= tuning.page_stride ||
+      (moves.size() > 1 && std::abs(spacing.stride) > tuning.unrolled_stride)) {
     pass.unroll_from = std::numeric_limits<Count>::max();
   }
   const Wide origin = spacing.list == nullptr ? 0 : Wide{spacing.list[0]} * spacing.stride;
@@ -149,8 +150,11 @@ std::optional<Method> FixedMoves::single_run_loop(Direction way, Spacing spacing
   const bool wide = wide_moves(kernels, unit_.size).kernels != nullptr;
   Kernel kernel = nullptr;
   if (spacing.list == nullptr) {
+    // Wide loads must not fetch cache lines that hold no data.
+    const Count farthest =
+        way == packing && unit_.size > widest_move ? line_bytes : tuning.close_stride;
     if (move_count_ > 1 && unit_.size < 2 * widest_move && spacing.stride >= unit_.size &&
-        spacing.stride <= tuning.close_stride) {
+        spacing.stride <= farthest) {
       kernel = kernels.close[unit_.size / widest_move][way];
     }
     if (kernel == nullptr && way == unpacking && unit_.size <= largest_sized_run) {

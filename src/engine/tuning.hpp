@@ -16,6 +16,8 @@ struct Tuning {
   }
   /// Stores this far apart are fastest one to a loop turn, where the CPU can follow their stride.
   Count page_stride = 4096;
+  /// So are units of several moves that lie further apart than this.
+  Count unrolled_stride = 128;
   /// Short runs up to this far apart take one vector move each. Masked stores at longer strides
   /// took up to twice as long as plain ones on Zen 5.
   Count close_stride = 256;

@@ -59,7 +59,7 @@ void add_masked_kernels(MoveTable& table) noexcept {
   table.scattered[unpacking] = listed<MaskedRun<Lines, 16>, unpacking>;
   table.close[0][packing] = close_runs<Lines, 16, packing>;
   table.close[0][unpacking] = close_runs<Lines, 16, unpacking>;
-  // Packing with loads this wide fetches too many cache lines that hold no data.
+  table.close[1][packing] = close_runs<Lines, 32, packing>;
   table.close[1][unpacking] = close_runs<Lines, 32, unpacking>;
 }
 
