@@ -147,7 +147,11 @@ void FixedMoves::fill_pass(Pass& pass, Direction way, Spacing spacing, std::size
 
 std::optional<Method> FixedMoves::single_run_loop(Direction way, Spacing spacing) const {
   const MoveTable& kernels = store_.kernels();
-  const bool wide = wide_moves(kernels, unit_.size).kernels != nullptr;
+  // Far apart, a wide store that splits cache lines costs more than four aligned narrow ones.
+  const bool splits = way == unpacking && spacing.list == nullptr &&
+                      move_count_ == max_pass_moves &&
+                      std::abs(spacing.stride) >= tuning.splitting_stride;
+  const bool wide = !splits && wide_moves(kernels, unit_.size).kernels != nullptr;
   Kernel kernel = nullptr;
   if (spacing.list == nullptr) {
     // Wide loads must not fetch cache lines that hold no data.
