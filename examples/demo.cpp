@@ -96,8 +96,11 @@ bool show(const char* title) {
   weft::pack(type, count, data, message);
   Layout::pack(data.data(), hand_message.data());
 
+  // Both start from the same bytes, as a new struct's padding may hold anything.
   decltype(data) received(data.size());
   decltype(data) hand_received(data.size());
+  weft::bench::fill_with_noise(std::as_writable_bytes(std::span(received)), 2);
+  weft::bench::fill_with_noise(std::as_writable_bytes(std::span(hand_received)), 2);
   weft::unpack(type, count, message, received);
   Layout::unpack(hand_message.data(), hand_received.data());
 
