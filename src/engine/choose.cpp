@@ -108,7 +108,8 @@ class Chooser {
     }
     const Table& table = layout_.tables[step.node.table];
     auto& routine = store_.make<Ragged>();
-    routine.kernel = store_.kernels().ragged[way];
+    const bool long_runs = step.node.size / step.node.count >= tuning.long_mean_run;
+    routine.kernel = (long_runs ? store_.kernels().long_ragged : store_.kernels().ragged)[way];
     routine.offsets = table.offsets.data();
     routine.starts = table.starts.data();
     routine.memcpy_from = tuning.memcpy_from(store_.kernels().isa);

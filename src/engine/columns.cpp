@@ -34,7 +34,10 @@ struct MatrixChoice {
 Matrix matrix_of(const Columns& columns, Count count) noexcept {
   const Sides<Count> strides = sides(columns.way, columns.row_stride, columns.column_size);
   const Sides<Count> lengths = sides(columns.way, columns.rows, count);
-  return {0, 0, strides.target, strides.source, lengths.source, lengths.target};
+  const bool prefetches = columns.tiles != nullptr && columns.tiles->vendor == Vendor::intel &&
+                          (columns.element_size == widest_move ||
+                           count * columns.column_size >= tuning.prefetched_matrix_bytes);
+  return {0, 0, strides.target, strides.source, lengths.source, lengths.target, prefetches};
 }
 
 MatrixChoice choose(const Columns& columns, const Matrix& matrix) noexcept {

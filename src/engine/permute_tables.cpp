@@ -20,15 +20,29 @@ Sides<Count> spans_of(Direction way, const ShortPeriod& loop, Count units) noexc
   return sides(way, (units - 1) * loop.stride + unit.span(), units * unit.size);
 }
 
-double group_cycles(Sides<Count> lines) noexcept {
+Storing storing_of(Direction way, const ShortPeriod& loop, const GroupShape& group) noexcept {
+  if (way == packing) {
+    return Storing::whole;
+  }
+  return group.units * loop.stride == group.lines.target * line_bytes ? Storing::aligned
+                                                                      : Storing::masked;
+}
+
+double group_cycles(Vendor vendor, Storing storing, Sides<Count> lines) noexcept {
+  const auto stores = static_cast<double>(lines.target);
+  const auto loads = static_cast<double>(lines.source);
+  if (vendor == Vendor::intel) {
+    return tuning.intel_access_cycles * (stores + loads) +
+           tuning.intel_pick_cycles * stores * loads +
+           (storing == Storing::masked ? tuning.intel_split_store_cycles * stores : 0);
+  }
   // A permute draws from two loads, and a selection joins two permutes.
-  const Count picks = lines.target * (lines.source > 2 ? 3 : 1);
-  return tuning.permute_access_cycles * static_cast<double>(lines.target + lines.source) +
-         tuning.permute_pick_cycles * static_cast<double>(picks);
+  const double picks = stores * (loads > 2 ? 3 : 1);
+  return tuning.permute_access_cycles * (stores + loads) + tuning.permute_pick_cycles * picks;
 }
 
 /// Of the groups that beat the moves, the one with the fewest cycles for a unit.
-GroupShape cheapest_group(Direction way, const ShortPeriod& loop) noexcept {
+GroupShape cheapest_group(Vendor vendor, Direction way, const ShortPeriod& loop) noexcept {
   const Node& unit = loop.period.unit();
   GroupShape best;
   double least_cycles = loop.cycles;
@@ -41,9 +55,10 @@ GroupShape cheapest_group(Direction way, const ShortPeriod& loop) noexcept {
       const Sides<Count> spans = spans_of(way, loop, units);
       const Sides<Count> lines{(spans.target - 1) / line_bytes + 1,
                                (spans.source - 1) / line_bytes + 1};
-      if (units > 0 && group_cycles(lines) <
-                           tuning.longer_group_gain * least_cycles * static_cast<double>(units)) {
-        least_cycles = group_cycles(lines) / static_cast<double>(units);
+      const double cycles = group_cycles(vendor, storing_of(way, loop, {units, lines}), lines);
+      if (units > 0 &&
+          cycles < tuning.longer_group_gain * least_cycles * static_cast<double>(units)) {
+        least_cycles = cycles / static_cast<double>(units);
         best = {units, lines};
       }
     }
@@ -89,7 +104,7 @@ std::optional<Method> plan_permutes(RoutineStore& store, Direction way, const Sh
   if (store.kernels().permute[0][0] == nullptr) {
     return std::nullopt;
   }
-  const GroupShape group = cheapest_group(way, loop);
+  const GroupShape group = cheapest_group(store.kernels().vendor, way, loop);
   if (group.units == 0) {
     return std::nullopt;
   }
@@ -108,6 +123,13 @@ std::optional<Method> plan_permutes(RoutineStore& store, Direction way, const Sh
   const Count excess = group.lines.source * line_bytes - spans_of(way, loop, group.units).source;
   routine.last_loaded = ~std::uint64_t{0} >> excess;
   routine.spare_units = (excess + strides.source - 1) / strides.source;
+  if (store.kernels().vendor == Vendor::intel) {
+    routine.storing = storing_of(way, loop, group);
+  }
+  if (routine.storing == Storing::whole) {
+    const Count overrun = group.lines.target * line_bytes - group.units * unit.size;
+    routine.spare_units = std::max(routine.spare_units, (overrun + unit.size - 1) / unit.size);
+  }
   const Count target_step = group.units * strides.target;
   routine.prefetch_offset = tuning.prefetch_bytes / target_step * target_step;
   fill_picks(routine, way, loop);

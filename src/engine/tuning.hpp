@@ -14,6 +14,8 @@ struct Tuning {
   static constexpr Count memcpy_from(Isa isa) noexcept {
     return isa == Isa::avx512_vbmi ? 2176 : 8192;
   }
+  /// A ragged list whose runs average this much is mostly long runs.
+  Count long_mean_run = 256;
   /// Stores this far apart are fastest one to a loop turn, where the CPU can follow their stride.
   Count page_stride = 4096;
   /// So are units of several moves that lie further apart than this.
@@ -43,6 +45,10 @@ struct Tuning {
   double passes_slowdown = 1.5;
   double permute_access_cycles = 0.9;
   double permute_pick_cycles = 0.3;
+  /// On Ice Lake, where a masked store that splits two cache lines is slow.
+  double intel_access_cycles = 1.0;
+  double intel_pick_cycles = 0.4;
+  double intel_split_store_cycles = 1.5;
   /// How far ahead permutes prefetch their target: Zen 5 does not do so for masked stores.
   Count prefetch_bytes = 1536;
   /// A longer group of permutes repeats more at the ends, so it must take under this of the time.
@@ -55,6 +61,9 @@ struct Tuning {
   /// Rows a multiple of this apart share a few sets of the L1 cache, which holds fewer of them.
   Count colliding_stride = 512;
   Count colliding_band_rows = 16;
+  /// On Intel, transposes of this size prefetch their target. In L2, that pays only for elements
+  /// of 16 bytes.
+  Count prefetched_matrix_bytes = Count{1} << 19;
 
   /// Reductions, copies and conversions work on this much of the packed stream at a time,
   Count tile_bytes = 8192;

@@ -52,4 +52,13 @@ Isa active_isa() noexcept {
   return isa;
 }
 
+Vendor cpu_vendor() noexcept {
+#ifdef __x86_64__
+  __builtin_cpu_init();
+  return __builtin_cpu_is("intel") ? Vendor::intel : Vendor::other;
+#else
+  return Vendor::other;
+#endif
+}
+
 }  // namespace weft::detail

@@ -11,4 +11,10 @@ enum class Isa : std::uint8_t { generic, avx2, avx512, avx512_vbmi };
 /// The best level that the CPU has and WEFT_ISA allows. It never changes while a program runs.
 Isa active_isa() noexcept;
 
+/// Intel's cores pay more for an access that splits a cache line, and fetch little ahead of stores.
+/// Every kernel runs on either kind; only the speed differs.
+enum class Vendor : std::uint8_t { other, intel };
+
+Vendor cpu_vendor() noexcept;
+
 }  // namespace weft::detail

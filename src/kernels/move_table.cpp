@@ -2,9 +2,10 @@
 
 namespace weft::detail {
 
-MoveTable move_table_for(Isa isa) noexcept {
+MoveTable move_table_for(Isa isa, Vendor vendor) noexcept {
   MoveTable table{};
   table.isa = isa;
+  table.vendor = vendor;
   generic::add_passes(table);
   generic::add_sized(table);
   generic::add_blocks(table);
@@ -27,7 +28,7 @@ MoveTable move_table_for(Isa isa) noexcept {
 }
 
 const MoveTable& active_move_table() noexcept {
-  static const MoveTable table = move_table_for(active_isa());
+  static const MoveTable table = move_table_for(active_isa(), cpu_vendor());
   return table;
 }
 

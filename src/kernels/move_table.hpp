@@ -37,6 +37,7 @@ struct BlockKernels {
 /// a null slot means that other kernels do the job.
 struct MoveTable {
   Isa isa;
+  Vendor vendor;
   Kernel strided[shapes_up_to(max_pass_moves)];
   Kernel listed[2][shapes_up_to(max_listed_moves)];  ///< By Direction.
   Kernel grid[shapes_up_to(max_grid_moves)];
@@ -50,7 +51,8 @@ struct MoveTable {
   /// For a strided run of under 16 bytes and of under 32, by Direction.
   Kernel close[2][2];
   BlockKernels blocks;
-  Kernel ragged[2];
+  Kernel ragged[2];       ///< By Direction.
+  Kernel long_ragged[2];  ///< The same, where most bytes lie in long runs.
   Kernel shuffle[max_shuffle_stores][max_shuffle_loads];
   Kernel permute[max_permute_lines][max_permute_lines];  ///< By stores and loads, less one.
   /// Packs every second and every fourth element of an array.
@@ -63,8 +65,8 @@ struct MoveTable {
   MatrixKernel interleave[matrix_sizes][max_interleaved + 1];
 };
 
-MoveTable move_table_for(Isa isa) noexcept;
-/// The table for `active_isa()`.
+MoveTable move_table_for(Isa isa, Vendor vendor) noexcept;
+/// The table for `active_isa()` and this CPU.
 const MoveTable& active_move_table() noexcept;
 
 // Each is compiled for its instruction set.

@@ -87,6 +87,13 @@ struct Shuffle : BulkRoutine {
 inline constexpr int line_bytes = 64;
 inline constexpr int max_permute_lines = 4;
 
+/// How a permute's groups are stored, away from the ends. Only the kernels for Intel heed it.
+enum class Storing : std::uint8_t {
+  masked,
+  whole,    ///< Packing: the next group overwrites the excess.
+  aligned,  ///< Groups are whole lines of the target, and are shifted to its cache lines.
+};
+
 /// Moves a group of short units: a few lines' worth of the source are loaded, and any of their
 /// bytes can go to any place in a few lines' worth of the target.
 struct Permute : BulkRoutine {
@@ -95,8 +102,9 @@ struct Permute : BulkRoutine {
   Count source_stride = 0;
   Count target_low = 0;  ///< From the address given to the unit's lowest byte.
   Count source_low = 0;
-  Count spare_units = 0;  ///< How many must follow a group, for its loads to need no mask.
+  Count spare_units = 0;  ///< How many must follow a group, for whole lines to stay inside.
   Count prefetch_offset = 0;
+  Storing storing = Storing::masked;
   std::uint64_t last_loaded = 0;  ///< The bytes of the last load that lie inside the group.
   std::uint64_t stored[max_permute_lines] = {};
   /// Whether the target's address decides the next table, or the source's.
@@ -116,6 +124,7 @@ struct Matrix {
   Count source_stride;
   Count rows;
   Count columns;
+  bool prefetches = false;  ///< Whether a transpose prefetches its target.
 };
 using MatrixKernel = void (*)(const Matrix& matrix) noexcept;
 

@@ -41,6 +41,7 @@ struct ModelLines {
       }
     }
   }
+  static void store(Address target, const Line& bytes) { store(target, all, bytes); }
   static Line permute(const Line& places, const Line& bytes) {
     return permute(places, bytes, bytes);
   }

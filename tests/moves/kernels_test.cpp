@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "engine/plan.hpp"
+#include "engine/tuning.hpp"
 #include "engine/walk.hpp"
 #include "moves/shapes.hpp"
 #include "moves/watched_table.hpp"
@@ -123,28 +124,48 @@ void check_every_kernel(const MoveTable& real, const MoveTable& checked_elsewher
   EXPECT_EQ(unreached_kernels(), std::vector<std::string>{});
 }
 
-TEST(Kernels, AllAreReachedAndMoveTheRightBytesOnly) {
+/// Each vendor's kernels run on every CPU.
+class EveryKernel : public testing::TestWithParam<Vendor> {
+ protected:
+  static MoveTable table_for(Isa isa) { return move_table_for(isa, GetParam()); }
+};
+INSTANTIATE_TEST_SUITE_P(For, EveryKernel, testing::Values(Vendor::other, Vendor::intel),
+                         [](const auto& test) {
+                           return test.param == Vendor::intel ? "Intel" : "Others";
+                         });
+
+TEST_P(EveryKernel, IsReachedAndMovesTheRightBytesOnly) {
   // This program runs once for each instruction set.
   const Isa isa = active_isa();
   const Isa below = isa == Isa::avx2 ? Isa::generic : Isa::avx2;
-  check_every_kernel(active_move_table(),
-                     isa == Isa::generic ? MoveTable{} : move_table_for(below));
+  check_every_kernel(table_for(isa), isa == Isa::generic ? MoveTable{} : table_for(below));
 }
 
-TEST(Kernels, ThoseForAvx512DoSoWithoutVbmi) {
+TEST_P(EveryKernel, ForAvx512DoesSoWithoutVbmi) {
   if (active_isa() != Isa::avx512_vbmi) {
     GTEST_SKIP() << "this needs VBMI in use, to take it away";
   }
-  check_every_kernel(move_table_for(Isa::avx512), move_table_for(Isa::avx2));
+  check_every_kernel(table_for(Isa::avx512), table_for(Isa::avx2));
 }
 
-TEST(Kernels, ThoseForAvx512DoSoOnAModelOfItsInstructions) {
+TEST_P(EveryKernel, ForAvx512DoesSoOnAModelOfItsInstructions) {
   if (active_isa() != Isa::avx2) {
     GTEST_SKIP() << "the model goes on top of the kernels for AVX2, as AVX-512 does";
   }
-  MoveTable table = active_move_table();
+  MoveTable table = table_for(Isa::avx2);
   add_modelled_avx512(table);
-  check_every_kernel(table, active_move_table());
+  check_every_kernel(table, table_for(Isa::avx2));
+}
+
+TEST(Kernels, TransposesThatPrefetchMoveTheRightBytes) {
+  const MoveTable kernels = move_table_for(active_isa(), Vendor::intel);
+  Random random(2);
+  for (const Count size : {1, 2, 4, 8}) {
+    const Count columns = 515;
+    const Count rows = tuning.prefetched_matrix_bytes / (size * columns) + 1;
+    const Type column = vector(rows, size, size * (columns + 61), Predefined::byte);
+    check_moves(kernels, sample_of(resized(column, 0, size), columns), random);
+  }
 }
 
 TEST(Kernels, BlocksOfOneItemShareTheirRoutines) {

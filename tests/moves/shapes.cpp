@@ -156,7 +156,7 @@ Shape blocks(Random& random) {
 
 Shape ragged_list(Random& random) {
   std::vector<Count> sizes(random.pick({2, 5, 40, 150}));
-  const Count largest = random.pick({3, 20, 70, 400});
+  const Count largest = random.pick({3, 20, 70, 400, 900});
   for (Count& size : sizes) {
     size = random.between(1, largest);
   }

@@ -86,8 +86,9 @@ MoveTable watch_all(const MoveTable& real) {
   matrix_spied.clear();
   MoveTable table = real;
   // This stops compiling when the table gains a member, which must then be watched too.
-  auto& [isa, strided, listed, grid, sized, wide, wide_bytes, scattered, close, blocks, ragged,
-         shuffle, permute, decimate, transpose, deinterleave, interleave] = table;
+  auto& [isa, vendor, strided, listed, grid, sized, wide, wide_bytes, scattered, close, blocks,
+         ragged, long_ragged, shuffle, permute, decimate, transpose, deinterleave, interleave] =
+      table;
   watch(strided, "strided");
   watch(listed, "listed");
   watch(grid, "grid");
@@ -97,6 +98,7 @@ MoveTable watch_all(const MoveTable& real) {
   watch(close, "close");
   watch(blocks, "blocks");
   watch(ragged, "ragged");
+  watch(long_ragged, "long_ragged");
   const std::size_t first_bulk = watches.size();
   watch(shuffle, "shuffle");
   watch(permute, "permute");

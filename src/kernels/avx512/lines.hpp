@@ -20,6 +20,9 @@ struct Lines {
   static __m512i load(Address source, std::uint64_t mask) noexcept {
     return _mm512_maskz_loadu_epi8(mask, reinterpret_cast<const void*>(source));
   }
+  static void store(Address target, __m512i bytes) noexcept {
+    _mm512_storeu_si512(reinterpret_cast<void*>(target), bytes);
+  }
   static void store(Address target, std::uint64_t mask, __m512i bytes) noexcept {
     _mm512_mask_storeu_epi8(reinterpret_cast<void*>(target), mask, bytes);
   }

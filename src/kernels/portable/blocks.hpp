@@ -50,9 +50,47 @@ struct MaskCopier {
   }
 };
 
-template <typename Copier>
+/// Where the next run starts.
+struct NextRun {
+  Address target;
+  Address source;
+};
+
+/// Between the two ends the stores are aligned, as a split store costs more than a split load. A
+/// next run is prefetched line for line.
+template <int Width, typename... Next>
+[[gnu::always_inline]] inline void copy_long(Address target, Address source, Count length,
+                                             Next... next) noexcept {
+  const auto prefetch_next = [&]([[maybe_unused]] Count offset) __attribute__((always_inline)) {
+    ((prefetch(next.source + offset), prefetch(next.target + offset)), ...);
+  };
+  move<Width>(target, source);
+  auto done = static_cast<Count>(Width - target % Width);
+  for (; done < length - 4 * Width; done += 4 * Width) {
+    Word<Width> words[4];
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; ++i) {
+      if (i * Width % line_bytes == 0) {
+        prefetch_next(done + i * Width);
+      }
+      words[i] = load<Word<Width>>(source + done + i * Width);
+    }
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; ++i) {
+      store(target + done + i * Width, words[i]);
+    }
+  }
+  prefetch_next(done);
+  for (; done < length - Width; done += Width) {
+    move<Width>(target + done, source + done);
+  }
+  prefetch_next(length - 1);
+  move<Width>(target + length - Width, source + length - Width);
+}
+
+template <typename Copier, Vendor For = Vendor::other>
 [[gnu::always_inline]] inline void copy_run(Address target, Address source, Count length,
-                                            Count memcpy_from) noexcept {
+                                            Count memcpy_from, NextRun next = {}) noexcept {
   constexpr Count width = Copier::width;
   if (length <= width) {
     Copier::copy_short(target, source, length);
@@ -61,32 +99,17 @@ template <typename Copier>
   } else if (length <= 4 * width) {
     move_ends<width>(target, source, 2 * width);
     move_ends<width>(target + length - 2 * width, source + length - 2 * width, 2 * width);
-  } else if (length < memcpy_from) {
-    // Between the two ends the stores are aligned, as a split store costs more than a split load.
-    move<width>(target, source);
-    auto done = static_cast<Count>(width - target % width);
-    for (; done < length - 4 * width; done += 4 * width) {
-      Word<width> words[4];
-#pragma GCC unroll 4
-      for (int i = 0; i < 4; ++i) {
-        words[i] = load<Word<width>>(source + done + i * width);
-      }
-#pragma GCC unroll 4
-      for (int i = 0; i < 4; ++i) {
-        store(target + done + i * width, words[i]);
-      }
-    }
-    for (; done < length - width; done += width) {
-      move<width>(target + done, source + done);
-    }
-    move<width>(target + length - width, source + length - width);
-  } else {
+  } else if (length >= memcpy_from) {
     __builtin_memcpy(reinterpret_cast<void*>(target), reinterpret_cast<const void*>(source),
                      static_cast<std::size_t>(length));
+  } else if constexpr (For == Vendor::intel) {
+    copy_long<width>(target, source, length, next);
+  } else {
+    copy_long<width>(target, source, length);
   }
 }
 
-template <typename Copier>
+template <typename Copier, Vendor For>
 void strided_blocks(const Routine& routine, Address target, Address source, Count /*first*/,
                     Count count) noexcept {
   const Pass pass = static_cast<const Pass&>(routine);
@@ -95,10 +118,11 @@ void strided_blocks(const Routine& routine, Address target, Address source, Coun
   for (; count > 0; --count, target += pass.target_stride, source += pass.source_stride) {
     if (pass.length > 2 * line_bytes) {
       // The CPU's own prefetching follows a block, but not the jump to the next.
-      __builtin_prefetch(reinterpret_cast<const void*>(source + pass.source_stride));
-      __builtin_prefetch(reinterpret_cast<const void*>(target + pass.target_stride));
+      prefetch(source + pass.source_stride);
+      prefetch(target + pass.target_stride);
     }
-    copy_run<Copier>(target, source, pass.length, pass.memcpy_from);
+    copy_run<Copier, For>(target, source, pass.length, pass.memcpy_from,
+                          {target + pass.target_stride, source + pass.source_stride});
   }
 }
 
@@ -117,7 +141,7 @@ void listed_blocks(const Routine& routine, Address target, Address source, Count
   }
 }
 
-template <typename Copier, Direction Way>
+template <typename Copier, Vendor For, Direction Way>
 void ragged(const Routine& routine, Address target, Address source, Count first,
             Count count) noexcept {
   const Ragged runs = static_cast<const Ragged&>(routine);
@@ -126,18 +150,37 @@ void ragged(const Routine& routine, Address target, Address source, Count first,
   for (Count i = first; i < first + count; ++i) {
     const Count offset = runs.offsets[i];
     const Count end = runs.starts[i + 1];
-    copy_run<Copier>(target + (Way == packing ? start : offset),
-                     source + (Way == packing ? offset : start), end - start, runs.memcpy_from);
+    const Count next = runs.offsets[i + 1 < first + count ? i + 1 : i];
+    copy_run<Copier, For>(
+        target + (Way == packing ? start : offset), source + (Way == packing ? offset : start),
+        end - start, runs.memcpy_from,
+        {target + (Way == packing ? end : next), source + (Way == packing ? next : end)});
     start = end;
   }
 }
 
+template <typename Copier, Vendor For>
+void set_ragged(Kernel (&slots)[2]) noexcept {
+  slots[packing] = ragged<Copier, For, packing>;
+  slots[unpacking] = ragged<Copier, For, unpacking>;
+}
+
+template <typename Copier, Vendor For>
+void add_long_run_kernels(MoveTable& table) noexcept {
+  table.blocks = {strided_blocks<Copier, For>,
+                  {listed_blocks<Copier, packing>, listed_blocks<Copier, unpacking>}};
+  set_ragged<Copier, For>(table.long_ragged);
+}
+
 template <typename Copier>
 void add_block_kernels(MoveTable& table) noexcept {
-  table.blocks = {strided_blocks<Copier>,
-                  {listed_blocks<Copier, packing>, listed_blocks<Copier, unpacking>}};
-  table.ragged[packing] = ragged<Copier, packing>;
-  table.ragged[unpacking] = ragged<Copier, unpacking>;
+  set_ragged<Copier, Vendor::other>(table.ragged);
+  if (table.vendor == Vendor::other) {
+    add_long_run_kernels<Copier, Vendor::other>(table);
+  } else if constexpr (Copier::width < line_bytes) {
+    // On Ice Lake, long runs take a tenth longer in whole lines than in halves.
+    add_long_run_kernels<Copier, Vendor::intel>(table);
+  }
 }
 
 }  // namespace

@@ -60,6 +60,10 @@ template <int Bytes>
   }
 }
 
+[[gnu::always_inline]] inline void prefetch(Address address) noexcept {
+  __builtin_prefetch(reinterpret_cast<const void*>(address));
+}
+
 /// Keeps an address in one register, which the compiler would otherwise spread over several.
 [[gnu::always_inline]] inline void advance(Address& address, Count stride) noexcept {
   address += stride;

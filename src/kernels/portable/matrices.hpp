@@ -30,6 +30,14 @@ struct Tile {
     }(std::make_integer_sequence<int, rows * pieces>{});
   }
 
+  /// The next cache line of each target row.
+  [[gnu::always_inline]] static void prefetch_next(Address target, Count target_stride) noexcept {
+#pragma GCC unroll 16
+    for (int i = 0; i < side; ++i) {
+      prefetch(target + i * target_stride + line_bytes);
+    }
+  }
+
   [[gnu::always_inline]] static void transpose(Address target, Count target_stride, Address source,
                                                Count source_stride) noexcept {
     Row now[side];
@@ -70,10 +78,10 @@ void transpose(const Matrix& given) noexcept {
     }
   }
   const Matrix matrix = given;
-  // A strip of one or two cache lines runs down a band of rows, so that each source line is used
+  // A strip of a few cache lines runs down a band of rows, so that each source line is used
   // up at once and each target row is written in long stretches, even where strides collide.
   constexpr Count band = 256;
-  constexpr Count strip = (Size < 8 ? 1 : 2) * line_bytes / Size;
+  const Count strip = (matrix.prefetches ? 4 : Size < 8 ? 1 : 2) * line_bytes / Size;
   // Where all rows are aligned alike, strips and tiles start at cache lines. A tile at an edge
   // moves in to fit, and writes some elements twice.
   const auto lead = [](Address first, Count stride, Count count, Count bytes) -> Count {
@@ -90,13 +98,18 @@ void transpose(const Matrix& given) noexcept {
       const Count right = left + strip < matrix.columns ? left + strip : matrix.columns;
       for (Count next_row = top; next_row < bottom; next_row += Shape::rows) {
         const Count row = fit(next_row, matrix.rows - Shape::rows);
+        const bool prefetches = matrix.prefetches && (next_row - top) * Size % line_bytes == 0;
         for (Count next_column = left < 0 ? 0 : left; next_column < right;
              next_column += Shape::side) {
           const Count last_column = matrix.columns - Shape::side;
           const Count column = next_column < last_column ? next_column : last_column;
-          Shape::transpose(
-              matrix.target + column * matrix.target_stride + row * Size, matrix.target_stride,
-              matrix.source + row * matrix.source_stride + column * Size, matrix.source_stride);
+          const Address target = matrix.target + column * matrix.target_stride + row * Size;
+          if (prefetches) {
+            Shape::prefetch_next(target, matrix.target_stride);
+          }
+          Shape::transpose(target, matrix.target_stride,
+                           matrix.source + row * matrix.source_stride + column * Size,
+                           matrix.source_stride);
         }
       }
     }

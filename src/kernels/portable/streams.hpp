@@ -12,7 +12,7 @@ namespace {
 
 // The compiler finds the shuffles for 2, 3, 4 and 8 streams of up to 8 bytes.
 template <int Size, int Columns>
-void deinterleave(const Matrix& matrix) noexcept {
+[[gnu::always_inline]] inline void deinterleave(const Matrix& matrix) noexcept {
   const auto* source = reinterpret_cast<const Unaligned<Word<Size>>*>(matrix.source);
   Unaligned<Word<Size>>* targets[Columns];
   for (int column = 0; column < Columns; ++column) {
@@ -30,7 +30,7 @@ void deinterleave(const Matrix& matrix) noexcept {
 }
 
 template <int Size, int Rows>
-void interleave(const Matrix& matrix) noexcept {
+[[gnu::always_inline]] inline void interleave(const Matrix& matrix) noexcept {
   auto* target = reinterpret_cast<Unaligned<Word<Size>>*>(matrix.target);
   const Unaligned<Word<Size>>* sources[Rows];
   for (int row = 0; row < Rows; ++row) {
@@ -44,6 +44,39 @@ void interleave(const Matrix& matrix) noexcept {
     for (int row = 0; row < Rows; ++row) {
       target[column * Rows + row].value = sources[row][column].value;
     }
+  }
+}
+
+/// Runs `Move` on one cache line's worth of each stream at a time, with aligned stores if the
+/// target allows, and prefetches both sides.
+template <int Size, int Streams, bool ToWoven, MatrixKernel Move>
+void line_by_line(const Matrix& given) noexcept {
+  constexpr Count elements = line_bytes / Size;
+  constexpr Count target_size = ToWoven ? Streams * Size : Size;
+  constexpr Count source_size = ToWoven ? Size : Streams * Size;
+  constexpr Count ahead = 8 * elements;
+  const Matrix matrix = given;
+  const Count last = (ToWoven ? matrix.columns : matrix.rows) - elements;
+  if (last < 0) {
+    Move(matrix);
+    return;
+  }
+  // The second turn moves back to be aligned, and the last one to fit.
+  Count second = elements;
+  while (second > 0 && (matrix.target + second * target_size) % line_bytes != 0) {
+    --second;
+  }
+  for (Count next = second == 0 ? 0 : second - elements; next < last + elements; next += elements) {
+    const Count first = next < 0 ? 0 : next < last ? next : last;
+    const Address target = matrix.target + first * target_size;
+    const Address source = matrix.source + first * source_size;
+#pragma GCC unroll 8
+    for (int i = 0; i < Streams; ++i) {
+      prefetch(target + ahead * target_size + i * (ToWoven ? line_bytes : matrix.target_stride));
+      prefetch(source + ahead * source_size + i * (ToWoven ? matrix.source_stride : line_bytes));
+    }
+    Move({target, source, matrix.target_stride, matrix.source_stride, ToWoven ? Streams : elements,
+          ToWoven ? elements : Streams});
   }
 }
 
@@ -140,14 +173,20 @@ void add_stream_kernels(MoveTable& table) noexcept {
   const auto add = [&]<int Streams>(std::integral_constant<int, Streams>) {
     constexpr bool awkward = size < lane_bytes ? Streams > 4 && Streams < 8 : Lane > lane_bytes;
     if constexpr (!awkward) {
-      table.deinterleave[Shift][Streams] = deinterleave<size, Streams>;
+      table.deinterleave[Shift][Streams] =
+          table.vendor == Vendor::intel
+              ? line_by_line<size, Streams, false, deinterleave<size, Streams>>
+              : deinterleave<size, Streams>;
     } else if constexpr (Lane != 0) {
       table.deinterleave[Shift][Streams] = unweave<size, Streams, Width, Lane>;
     }
     if constexpr (awkward && Lane != 0) {
       table.interleave[Shift][Streams] = weave<size, Streams, Lane>;
     } else {
-      table.interleave[Shift][Streams] = interleave<size, Streams>;
+      table.interleave[Shift][Streams] =
+          table.vendor == Vendor::intel
+              ? line_by_line<size, Streams, true, interleave<size, Streams>>
+              : interleave<size, Streams>;
     }
   };
   [&]<int... More>(std::integer_sequence<int, More...>) {
