@@ -31,13 +31,29 @@ struct MatrixChoice {
   std::string_view name;
 };
 
+Writing writing_of(const Columns& columns, Count count) noexcept {
+  if (columns.tiles == nullptr || columns.tiles->vendor != Vendor::intel) {
+    return Writing::plain;
+  }
+  const Count bytes = count * columns.column_size;
+  if (bytes >= tuning.streamed_matrix_bytes) {
+    return Writing::streamed;
+  }
+  return bytes >= tuning.prefetched_matrix_bytes || columns.element_size == widest_move
+             ? Writing::prefetched
+             : Writing::plain;
+}
+
 Matrix matrix_of(const Columns& columns, Count count) noexcept {
   const Sides<Count> strides = sides(columns.way, columns.row_stride, columns.column_size);
   const Sides<Count> lengths = sides(columns.way, columns.rows, count);
-  const bool prefetches = columns.tiles != nullptr && columns.tiles->vendor == Vendor::intel &&
-                          (columns.element_size == widest_move ||
-                           count * columns.column_size >= tuning.prefetched_matrix_bytes);
-  return {0, 0, strides.target, strides.source, lengths.source, lengths.target, prefetches};
+  return {0,
+          0,
+          strides.target,
+          strides.source,
+          lengths.source,
+          lengths.target,
+          writing_of(columns, count)};
 }
 
 MatrixChoice choose(const Columns& columns, const Matrix& matrix) noexcept {

@@ -64,6 +64,8 @@ struct Tuning {
   /// On Intel, transposes of this size prefetch their target. In L2, that pays only for elements
   /// of 16 bytes.
   Count prefetched_matrix_bytes = Count{1} << 19;
+  /// From this size they bypass the caches, which then pays even if the bytes are read at once.
+  Count streamed_matrix_bytes = Count{1} << 22;
 
   /// Reductions, copies and conversions work on this much of the packed stream at a time,
   Count tile_bytes = 8192;

@@ -115,6 +115,9 @@ struct Permute : BulkRoutine {
   std::uint8_t picks[max_permute_lines][line_bytes] = {};
 };
 
+/// How a transpose treats its target. Where it cannot stream whole aligned lines, it prefetches.
+enum class Writing : std::uint8_t { plain, prefetched, streamed };
+
 /// Element (r, c) of a matrix goes from `source + r * source_stride + c * size` to
 /// `target + c * target_stride + r * size`. The size is part of the kernel.
 struct Matrix {
@@ -124,7 +127,7 @@ struct Matrix {
   Count source_stride;
   Count rows;
   Count columns;
-  bool prefetches = false;  ///< Whether a transpose prefetches its target.
+  Writing writing = Writing::plain;
 };
 using MatrixKernel = void (*)(const Matrix& matrix) noexcept;
 

@@ -1,3 +1,5 @@
+#include <gtest/gtest.h>
+
 #include <array>
 #include <cstdint>
 #include <cstring>
@@ -68,6 +70,15 @@ struct ModelLines {
   }
 };
 
+struct ModelStreamedStores {
+  template <typename Row>
+  static void put(Address target, const Row& row) {
+    EXPECT_EQ(target % line_bytes, 0U) << "a streaming store faults unless it is aligned";
+    detail::store(target, row);
+  }
+  static void finish() {}
+};
+
 }  // namespace
 
 void add_modelled_avx512(MoveTable& table) {
@@ -75,7 +86,7 @@ void add_modelled_avx512(MoveTable& table) {
   add_block_kernels<MaskCopier<ModelLines>>(table);
   add_wide_kernels<line_bytes>(table);
   add_masked_kernels<ModelLines>(table);
-  add_matrix_kernels<line_bytes>(table);
+  add_matrix_kernels<line_bytes, ModelStreamedStores>(table);
   add_stream_kernels_from<0, line_bytes, line_bytes>(table);
 }
 

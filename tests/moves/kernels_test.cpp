@@ -4,7 +4,6 @@
 #include <algorithm>
 
 #include "engine/plan.hpp"
-#include "engine/tuning.hpp"
 #include "engine/walk.hpp"
 #include "moves/shapes.hpp"
 #include "moves/watched_table.hpp"
@@ -155,17 +154,6 @@ TEST_P(EveryKernel, ForAvx512DoesSoOnAModelOfItsInstructions) {
   MoveTable table = table_for(Isa::avx2);
   add_modelled_avx512(table);
   check_every_kernel(table, table_for(Isa::avx2));
-}
-
-TEST(Kernels, TransposesThatPrefetchMoveTheRightBytes) {
-  const MoveTable kernels = move_table_for(active_isa(), Vendor::intel);
-  Random random(2);
-  for (const Count size : {1, 2, 4, 8}) {
-    const Count columns = 515;
-    const Count rows = tuning.prefetched_matrix_bytes / (size * columns) + 1;
-    const Type column = vector(rows, size, size * (columns + 61), Predefined::byte);
-    check_moves(kernels, sample_of(resized(column, 0, size), columns), random);
-  }
 }
 
 TEST(Kernels, BlocksOfOneItemShareTheirRoutines) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <type_traits>
 #include <utility>
 
 #include "kernels/move_table.hpp"
@@ -38,6 +39,7 @@ struct Tile {
     }
   }
 
+  template <typename Stores>
   [[gnu::always_inline]] static void transpose(Address target, Count target_stride, Address source,
                                                Count source_stride) noexcept {
     Row now[side];
@@ -63,25 +65,26 @@ struct Tile {
     }
 #pragma GCC unroll 16
     for (int i = 0; i < side; ++i) {
-      store(target + i * target_stride, now[i]);
+      Stores::put(target + i * target_stride, now[i]);
     }
   }
 };
 
-template <int Size, int Width>
-void transpose(const Matrix& given) noexcept {
-  using Shape = Tile<Size, Width>;
-  if constexpr (Width > lane_bytes) {
-    if (given.rows < Shape::rows || given.columns < Shape::side) {
-      transpose<Size, Width / 2>(given);
-      return;
-    }
+struct CachedStores {
+  template <typename Row>
+  [[gnu::always_inline]] static void put(Address target, const Row& row) noexcept {
+    store(target, row);
   }
-  const Matrix matrix = given;
-  // A strip of a few cache lines runs down a band of rows, so that each source line is used
-  // up at once and each target row is written in long stretches, even where strides collide.
-  constexpr Count band = 256;
-  const Count strip = (matrix.prefetches ? 4 : Size < 8 ? 1 : 2) * line_bytes / Size;
+};
+
+/// A strip of a few cache lines runs down a band of rows, so that each source line is used up at
+/// once and each target row is written in long stretches, even where strides collide. Streamed
+/// lines need no stretches, so their bands are one tile and follow the source.
+template <int Size, int Width, Writing How, typename Stores = CachedStores>
+void transpose_strips(const Matrix matrix) noexcept {
+  using Shape = Tile<Size, Width>;
+  constexpr Count band = How != Writing::streamed ? 256 : Shape::rows < 16 ? 16 : Shape::rows;
+  constexpr Count strip = (How == Writing::prefetched ? 4 : Size < 8 ? 1 : 2) * line_bytes / Size;
   // Where all rows are aligned alike, strips and tiles start at cache lines. A tile at an edge
   // moves in to fit, and writes some elements twice.
   const auto lead = [](Address first, Count stride, Count count, Count bytes) -> Count {
@@ -98,21 +101,52 @@ void transpose(const Matrix& given) noexcept {
       const Count right = left + strip < matrix.columns ? left + strip : matrix.columns;
       for (Count next_row = top; next_row < bottom; next_row += Shape::rows) {
         const Count row = fit(next_row, matrix.rows - Shape::rows);
-        const bool prefetches = matrix.prefetches && (next_row - top) * Size % line_bytes == 0;
+        const bool prefetches =
+            How == Writing::prefetched && (next_row - top) * Size % line_bytes == 0;
         for (Count next_column = left < 0 ? 0 : left; next_column < right;
              next_column += Shape::side) {
           const Count last_column = matrix.columns - Shape::side;
           const Count column = next_column < last_column ? next_column : last_column;
           const Address target = matrix.target + column * matrix.target_stride + row * Size;
+          const Address source = matrix.source + row * matrix.source_stride + column * Size;
           if (prefetches) {
             Shape::prefetch_next(target, matrix.target_stride);
           }
-          Shape::transpose(target, matrix.target_stride,
-                           matrix.source + row * matrix.source_stride + column * Size,
-                           matrix.source_stride);
+          if (How == Writing::streamed && target % line_bytes != 0) {
+            Shape::template transpose<CachedStores>(target, matrix.target_stride, source,
+                                                    matrix.source_stride);
+          } else {
+            Shape::template transpose<Stores>(target, matrix.target_stride, source,
+                                              matrix.source_stride);
+          }
         }
       }
     }
+  }
+}
+
+/// `Streamed` stores aligned lines past the caches, or is void.
+template <int Size, int Width, typename Streamed>
+void transpose(const Matrix& matrix) noexcept {
+  using Shape = Tile<Size, Width>;
+  if constexpr (Width > lane_bytes) {
+    if (matrix.rows < Shape::rows || matrix.columns < Shape::side) {
+      transpose<Size, Width / 2, void>(matrix);
+      return;
+    }
+  }
+  if constexpr (!std::is_void_v<Streamed>) {
+    if (matrix.writing == Writing::streamed && matrix.target_stride % line_bytes == 0 &&
+        matrix.target % Size == 0) {
+      transpose_strips<Size, Width, Writing::streamed, Streamed>(matrix);
+      Streamed::finish();
+      return;
+    }
+  }
+  if (matrix.writing == Writing::plain) {
+    transpose_strips<Size, Width, Writing::plain>(matrix);
+  } else {
+    transpose_strips<Size, Width, Writing::prefetched>(matrix);
   }
 }
 
@@ -134,17 +168,17 @@ void decimate(const Routine& routine, Address target, Address source, Count firs
   }
 }
 
-template <int Width, int Shift = 0>
+template <int Width, typename Streamed = void, int Shift = 0>
 void add_matrix_kernels(MoveTable& table) noexcept {
   constexpr int size = 1 << Shift;
-  table.transpose[Shift] = transpose<size, Width>;
+  table.transpose[Shift] = transpose<size, Width, Streamed>;
   // With lines for vectors, byte permutes do this job.
   if constexpr (size < widest_move && Width < line_bytes) {
     table.decimate[Shift][0] = decimate<size, 2, Width>;
     table.decimate[Shift][1] = decimate<size, 4, Width>;
   }
   if constexpr (Shift + 1 < matrix_sizes) {
-    add_matrix_kernels<Width, Shift + 1>(table);
+    add_matrix_kernels<Width, Streamed, Shift + 1>(table);
   }
 }
 
