@@ -31,12 +31,13 @@ struct MatrixChoice {
   std::string_view name;
 };
 
-Writing writing_of(const Columns& columns, Count count) noexcept {
+Writing writing_of(const Columns& columns, Count count, Count target_row) noexcept {
   if (columns.tiles == nullptr || columns.tiles->vendor != Vendor::intel) {
     return Writing::plain;
   }
   const Count bytes = count * columns.column_size;
-  if (bytes >= tuning.streamed_matrix_bytes) {
+  if (bytes >= Wide{tuning.streamed_matrix_bytes} * columns.planes &&
+      target_row * columns.element_size >= tuning.streamed_row_bytes) {
     return Writing::streamed;
   }
   return bytes >= tuning.prefetched_matrix_bytes || columns.element_size == widest_move
@@ -53,7 +54,7 @@ Matrix matrix_of(const Columns& columns, Count count) noexcept {
           strides.source,
           lengths.source,
           lengths.target,
-          writing_of(columns, count)};
+          writing_of(columns, count, lengths.source)};
 }
 
 MatrixChoice choose(const Columns& columns, const Matrix& matrix) noexcept {

@@ -64,8 +64,10 @@ struct Tuning {
   /// On Intel, transposes of this size prefetch their target. In L2, that pays only for elements
   /// of 16 bytes.
   Count prefetched_matrix_bytes = Count{1} << 19;
-  /// From this size they bypass the caches, which then pays even if the bytes are read at once.
+  /// From this size of one matrix they bypass the caches. That breaks even if the bytes are read at
+  /// once, and gains if not. Short target rows have too many edges, which cannot be streamed.
   Count streamed_matrix_bytes = Count{1} << 22;
+  Count streamed_row_bytes = 1024;
 
   /// Reductions, copies and conversions work on this much of the packed stream at a time,
   Count tile_bytes = 8192;
