@@ -147,8 +147,8 @@ class Chooser {
       }
     }
     // A unit that is a loop of its own is better walked in order than cut into passes.
-    const bool walk_in_order =
-        !moves.is_one_pass(spacing) && unit.kind == NodeKind::repeat && unit.count > max_pass_moves;
+    const bool walk_in_order = !moves.is_one_pass(spacing) && unit.kind == NodeKind::repeat &&
+                               unit.count > tuning.longest_row_in_passes(store_.kernels().vendor);
     const Method plain = walk_in_order ? for_long_units(way, step) : moves.loop(way, spacing);
     const bool short_period =
         node.kind == NodeKind::repeat && node.stride > 0 &&

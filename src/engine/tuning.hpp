@@ -27,6 +27,11 @@ struct Tuning {
   Count splitting_stride = 512;
   /// A list counts as scattered if this many of its first entries average a page's stride.
   Count sampled_entries = 16;
+  /// An inner loop of up to this many turns is cut into passes. Intel's prefetchers follow a pass's
+  /// one stride, but lose a loop that keeps jumping to the next row.
+  static constexpr Count longest_row_in_passes(Vendor vendor) noexcept {
+    return vendor == Vendor::intel ? 8 : 4;
+  }
   /// A unit of several passes is moved in chunks of about this much memory, which stay in L1.
   Count chunk_bytes = 8192;
   Count least_chunk_units = 32;
