@@ -57,8 +57,10 @@ void for_each_mix_of_widths(Random& random, const std::function<void(const Shape
         visit({item, random.between(2, 11)});
         if (widths.size() < 4) {
           visit({listed(random, random.between(65, 72), item)});
-          const Count inner = random.between(5, 9);
-          visit({hvector(random.between(2, 5), inner, inner * item.extent() + 700, item)});
+          // Short rows may be cut into passes, and longer ones get two loops.
+          for (const Count inner : {random.between(5, 8), random.between(9, 12)}) {
+            visit({hvector(random.between(2, 5), inner, inner * item.extent() + 700, item)});
+          }
         }
       }
       if (widths.size() < 4) {
