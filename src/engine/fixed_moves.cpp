@@ -94,7 +94,8 @@ double FixedMoves::cycles() const noexcept {
   }
   double cycles = tuning.move_cycles * static_cast<double>(move_count_);
   for (const Stretch& block : std::span(blocks_).first(block_count_)) {
-    cycles += tuning.line_move_cycles * static_cast<double>((block.size - 1) / line_bytes + 1);
+    const Count lines = (block.size - 1) / line_bytes + 1;
+    cycles += tuning.line_move_cycles * static_cast<double>(lines);
   }
   return is_one_pass({}) ? cycles : tuning.passes_slowdown * cycles;
 }

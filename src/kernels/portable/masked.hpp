@@ -34,9 +34,9 @@ void close_runs(const Routine& routine, Address target, Address source, Count /*
   const MaskedRun<Lines, Width> masked(pass);
   const Count target_stride = pass.target_stride;
   const Count source_stride = pass.source_stride;
-  const Address& packed = Way == packing ? target : source;
-  const Address end = packed + count * pass.length;
-  for (const Count reach = 3 * pass.length + Width; packed + reach <= end;) {
+  const auto packed = [&] { return Way == packing ? target : source; };
+  const Address end = packed() + count * pass.length;
+  for (const Count reach = 3 * pass.length + Width; packed() + reach <= end;) {
 #pragma GCC unroll 4
     for (int i = 0; i < 4; ++i) {
       if constexpr (Way == packing) {
@@ -48,7 +48,7 @@ void close_runs(const Routine& routine, Address target, Address source, Count /*
       advance(source, source_stride);
     }
   }
-  for (; packed != end; target += target_stride, source += source_stride) {
+  for (; packed() != end; target += target_stride, source += source_stride) {
     masked(target, source);
   }
 }
