@@ -22,13 +22,7 @@ struct StreamedStores {
 void add_matrices(MoveTable& table) noexcept {
   add_matrix_kernels<line_bytes, StreamedStores>(table);
   // Bytes cross lanes only with VBMI.
-  add_stream_kernels<1, line_bytes, line_bytes>(table);
-  add_stream_kernels<2, line_bytes, line_bytes>(table);
-  add_stream_kernels<3, line_bytes, line_bytes>(table);
-  // On Intel, elements of 16 bytes gain less from whole lines than split accesses cost.
-  if (table.vendor != Vendor::intel) {
-    add_stream_kernels<4, line_bytes, line_bytes>(table);
-  }
+  add_stream_kernels_from<1, line_bytes, line_bytes>(table);
 }
 
 }  // namespace weft::detail::avx512

@@ -56,13 +56,16 @@ struct NextRun {
   Address source;
 };
 
-/// Between the two ends the stores are aligned, as a split store costs more than a split load. A
-/// next run is prefetched line for line.
-template <int Width, typename... Next>
+/// Between the two ends the stores are aligned, as a split store costs more than a split load. For
+/// Intel, the next run is prefetched line for line.
+template <int Width, Vendor For>
 [[gnu::always_inline]] inline void copy_long(Address target, Address source, Count length,
-                                             Next... next) noexcept {
+                                             NextRun next) noexcept {
   const auto prefetch_next = [&]([[maybe_unused]] Count offset) __attribute__((always_inline)) {
-    ((prefetch(next.source + offset), prefetch(next.target + offset)), ...);
+    if constexpr (For == Vendor::intel) {
+      prefetch(next.source + offset);
+      prefetch(next.target + offset);
+    }
   };
   move<Width>(target, source);
   auto done = static_cast<Count>(Width - target % Width);
@@ -102,10 +105,8 @@ template <typename Copier, Vendor For = Vendor::other>
   } else if (length >= memcpy_from) {
     __builtin_memcpy(reinterpret_cast<void*>(target), reinterpret_cast<const void*>(source),
                      static_cast<std::size_t>(length));
-  } else if constexpr (For == Vendor::intel) {
-    copy_long<width>(target, source, length, next);
   } else {
-    copy_long<width>(target, source, length);
+    copy_long<width, For>(target, source, length, next);
   }
 }
 

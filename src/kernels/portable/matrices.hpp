@@ -79,7 +79,7 @@ struct CachedStores {
 
 /// A strip of a few cache lines runs down a band of rows, so that each source line is used up at
 /// once and each target row is written in long stretches, even where strides collide. Streamed
-/// lines need no stretches, so their bands are one tile and follow the source.
+/// lines need no stretches, so their bands are short and follow the source.
 template <int Size, int Width, Writing How, typename Stores = CachedStores>
 void transpose_strips(const Matrix matrix) noexcept {
   using Shape = Tile<Size, Width>;

@@ -47,10 +47,12 @@ template <int Size, int Rows>
   }
 }
 
-/// Runs `Move` on one cache line's worth of each stream at a time, with aligned stores if the
+/// (De)interleaves one cache line's worth of each stream at a time, with aligned stores if the
 /// target allows, and prefetches both sides.
-template <int Size, int Streams, bool ToWoven, MatrixKernel Move>
+template <int Size, int Streams, bool ToWoven>
 void line_by_line(const Matrix& given) noexcept {
+  constexpr MatrixKernel move_streams =
+      ToWoven ? interleave<Size, Streams> : deinterleave<Size, Streams>;
   constexpr Count elements = line_bytes / Size;
   constexpr Count target_size = ToWoven ? Streams * Size : Size;
   constexpr Count source_size = ToWoven ? Size : Streams * Size;
@@ -58,7 +60,7 @@ void line_by_line(const Matrix& given) noexcept {
   const Matrix matrix = given;
   const Count last = (ToWoven ? matrix.columns : matrix.rows) - elements;
   if (last < 0) {
-    Move(matrix);
+    move_streams(matrix);
     return;
   }
   // The second turn moves back to be aligned, and the last one to fit.
@@ -75,8 +77,8 @@ void line_by_line(const Matrix& given) noexcept {
       prefetch(target + ahead * target_size + i * (ToWoven ? line_bytes : matrix.target_stride));
       prefetch(source + ahead * source_size + i * (ToWoven ? matrix.source_stride : line_bytes));
     }
-    Move({target, source, matrix.target_stride, matrix.source_stride, ToWoven ? Streams : elements,
-          ToWoven ? elements : Streams});
+    move_streams({target, source, matrix.target_stride, matrix.source_stride,
+                  ToWoven ? Streams : elements, ToWoven ? elements : Streams});
   }
 }
 
@@ -170,23 +172,25 @@ void weave(const Matrix& given) noexcept {
 template <int Shift, int Width, int Lane>
 void add_stream_kernels(MoveTable& table) noexcept {
   constexpr int size = 1 << Shift;
+  // On Intel, elements of 16 bytes gain less from whole lines than split accesses cost.
+  if (size == widest_move && Width == line_bytes && table.vendor == Vendor::intel) {
+    return;
+  }
   const auto add = [&]<int Streams>(std::integral_constant<int, Streams>) {
     constexpr bool awkward = size < lane_bytes ? Streams > 4 && Streams < 8 : Lane > lane_bytes;
     if constexpr (!awkward) {
-      table.deinterleave[Shift][Streams] =
-          table.vendor == Vendor::intel
-              ? line_by_line<size, Streams, false, deinterleave<size, Streams>>
-              : deinterleave<size, Streams>;
+      table.deinterleave[Shift][Streams] = table.vendor == Vendor::intel
+                                               ? line_by_line<size, Streams, false>
+                                               : deinterleave<size, Streams>;
     } else if constexpr (Lane != 0) {
       table.deinterleave[Shift][Streams] = unweave<size, Streams, Width, Lane>;
     }
     if constexpr (awkward && Lane != 0) {
       table.interleave[Shift][Streams] = weave<size, Streams, Lane>;
     } else {
-      table.interleave[Shift][Streams] =
-          table.vendor == Vendor::intel
-              ? line_by_line<size, Streams, true, interleave<size, Streams>>
-              : interleave<size, Streams>;
+      table.interleave[Shift][Streams] = table.vendor == Vendor::intel
+                                             ? line_by_line<size, Streams, true>
+                                             : interleave<size, Streams>;
     }
   };
   [&]<int... More>(std::integer_sequence<int, More...>) {
